@@ -1,0 +1,1 @@
+"""Beliefs and how evidence changes them."""

@@ -1,0 +1,1 @@
+"""Replicates, statistics, saved work, and the experiments of the two papers."""

@@ -1,0 +1,1 @@
+"""UCS, XCS, BXCS and tabular Q-learning, on one compiled engine."""

@@ -1,0 +1,1 @@
+"""Things to learn: multiplexers, tables and mazes, with their exact solutions."""
