@@ -21,7 +21,9 @@ _HOMES = {
     "learners.classifier": ["UCS"],
     "learners.agents": ["XCS", "BXCS"],
     "learners.presets": ["preset"],
-    "experiments.comparison": ["compare"],
+    "learners.q_learning": ["QLearning", "BayesianQLearning"],
+    "learners.bandit": ["play_bandit"],
+    "experiments.replicates": ["compare"],
     "experiments.storage": ["save", "load"],
 }
 

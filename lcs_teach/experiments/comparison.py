@@ -1,0 +1,145 @@
+"""Every seed's learning curve for several learners, with their summary and tests."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy.special import stdtr, stdtrit
+
+from lcs_teach import checks
+
+ACCURACIES = ("accuracy", "recent_accuracy")
+
+
+class Difference(NamedTuple):
+    """How far one learner's mean score is above another's, by Welch's t-test."""
+
+    difference: float
+    low: float  # The ends of its 95% confidence interval.
+    high: float
+    t: float
+    p: float
+    effect_size: float  # Cohen's d: the difference in standard deviations.
+
+    def __repr__(self) -> str:
+        p = "p < 0.001" if self.p < 0.001 else f"p = {self.p:.3f}"
+        return (
+            f"difference {self.difference:.2f} (95% interval {self.low:.2f} to {self.high:.2f}), "
+            f"t = {self.t:.2f}, {p}, effect size {self.effect_size:.2f}"
+        )
+
+
+def mean_interval(scores: Any) -> tuple[float, float]:
+    """The 95% confidence interval for the mean of some scores. One score gives NaN."""
+    values = np.asarray(scores, float)
+    if len(values) < 2:
+        return math.nan, math.nan
+    reach = stdtrit(len(values) - 1, 0.975) * values.std(ddof=1) / math.sqrt(len(values))
+    return float(values.mean() - reach), float(values.mean() + reach)
+
+
+def welch_test(first: Any, second: Any) -> Difference:
+    """Compare the means of two samples, which need not have the same spread."""
+    a, b = np.asarray(first, float), np.asarray(second, float)
+    if min(len(a), len(b)) < 2:
+        raise ValueError("A t-test needs at least two seeds for each learner.")
+    gap = float(a.mean() - b.mean())
+    doubt_a, doubt_b = a.var(ddof=1) / len(a), b.var(ddof=1) / len(b)
+    error = math.sqrt(doubt_a + doubt_b)
+    if error == 0:  # Neither varies at all.
+        t = math.copysign(math.inf, gap) if gap else 0.0
+        return Difference(gap, gap, gap, t, float(gap == 0), t)
+    dof = error**4 / (doubt_a**2 / (len(a) - 1) + doubt_b**2 / (len(b) - 1))
+    t, reach = gap / error, float(stdtrit(dof, 0.975)) * error
+    spread = math.sqrt((a.var(ddof=1) + b.var(ddof=1)) / 2)
+    return Difference(
+        gap, gap - reach, gap + reach, t, float(2 * stdtr(dof, -abs(t))), gap / spread
+    )
+
+
+def score(curve: pd.DataFrame, measure: str) -> float:
+    """One number for a run.
+
+    For an accuracy it is the area under the curve: the mean over the checkpoints, in percent. For
+    any other measure it is the mean over the last fifth of the run.
+    """
+    values = curve[measure].to_numpy()
+    if measure in ACCURACIES:
+        return float(100 * values.mean())
+    return float(values[-max(1, len(values) // 5) :].mean())
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Comparison:
+    """What `compare` returns.
+
+    Attributes
+    ----------
+    runs
+        `runs[name][seed]` is that run's learning curve, a DataFrame.
+    measure
+        The column that the methods use unless told another: "accuracy", "steps" or "reward".
+    learners
+        `learners[name][seed]` is the trained learner. It is empty in a loaded comparison.
+    """
+
+    runs: dict[str, dict[int, pd.DataFrame]]
+    measure: str
+    learners: dict[str, dict[int, Any]]
+
+    @cached_property
+    def curves(self) -> pd.DataFrame:
+        """Every curve in one long table, with the columns `learner` and `seed` first."""
+        parts = {(n, seed): c for n, runs in self.runs.items() for seed, c in runs.items()}
+        return pd.concat(parts, names=["learner", "seed"]).reset_index()
+
+    def curve(self, name: str, measure: str | None = None) -> pd.DataFrame:
+        """One learner's curves, with a row for each checkpoint and a column for each seed."""
+        runs, column = self.runs[checks.choice("name", name, self.runs)], self._column(measure)
+        table = pd.DataFrame({seed: curve[column] for seed, curve in runs.items()})
+        return table.rename_axis(columns="seed")
+
+    def scores(self, measure: str | None = None) -> pd.DataFrame:
+        """Each run's score, with a row for each seed and a column for each learner.
+
+        An accuracy is scored by the area under its curve, in percent, and any other measure by
+        its mean over the last fifth of the run.
+        """
+        column = self._column(measure)
+        table = {
+            name: {seed: score(curve, column) for seed, curve in runs.items()}
+            for name, runs in self.runs.items()
+        }
+        return pd.DataFrame(table).rename_axis(index="seed")
+
+    def summary(self, measure: str | None = None) -> pd.DataFrame:
+        """Each learner's mean score, its standard deviation, and a 95% interval for the mean."""
+        rows = {
+            name: (scores.mean(), scores.std(), *mean_interval(scores), len(scores))
+            for name, scores in self.scores(measure).items()
+        }
+        columns = ["mean", "sd", "low", "high", "seeds"]
+        return pd.DataFrame.from_dict(rows, orient="index", columns=columns)
+
+    def test(self, first: str, second: str, measure: str | None = None) -> Difference:
+        """Welch's t-test of the first learner's score minus the second's."""
+        scores = self.scores(measure)
+        return welch_test(*(scores[checks.choice("name", n, self.runs)] for n in (first, second)))
+
+    def _column(self, measure: str | None) -> str:
+        any_curve = next(iter(next(iter(self.runs.values())).values()))
+        return checks.choice("measure", measure or self.measure, list(any_curve.columns))
+
+    def _heading(self) -> str:
+        if self.measure in ACCURACIES:
+            return "Area under the accuracy curve, in percent"
+        return f"Mean {self.measure} over the last fifth of the test problems"
+
+    def __repr__(self) -> str:
+        return f"{self._heading()}\n{self.summary().round(2).to_string()}"
+
+    def _repr_html_(self) -> str:
+        return f"<p>{self._heading()}</p>{self.summary().round(2).to_html(escape=True)}"

@@ -1,0 +1,270 @@
+"""XCS and BXCS as objects to train and to question. The algorithms are in their own files."""
+
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+import pandas as pd
+
+from lcs_teach import checks
+from lcs_teach.bayes.estimators import Threshold
+from lcs_teach.learners import bxcs, reinforcement
+from lcs_teach.learners.chunks import make_ready
+from lcs_teach.learners.own_functions import OwnFunction
+from lcs_teach.learners.population import Population
+from lcs_teach.learners.reinforcement import PredictionArray, explore_and_test
+from lcs_teach.learners.reward_learner import RewardLearner
+from lcs_teach.learners.settings import (
+    BETA_UPDATES,
+    ERRORS,
+    RATES,
+    Settings,
+    evolution_settings,
+    settings_record,
+    variant,
+)
+from lcs_teach.problems.task import Problem, Task
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class ClassifierSystem(RewardLearner):
+    """What XCS and BXCS have in common. `XCS` describes the parameters."""
+
+    population_size: int = 1600
+    p_wildcard: float = 0.5
+    epsilon_0: float = 0.01
+    nu: float = 5
+    accuracy_drop: float = 0.1
+    accuracy: Callable[[float, float], float] | None = None
+    learning_rate: float = 0.2
+    theta_ga: float = 25
+    p_crossover: float = 0.8
+    p_mutation: float = 0.04
+    mutation: str = "niche"
+    theta_del: float = 20
+    delta: float = 0.1
+    theta_sub: float = 20
+    subsumption: bool = True
+    merge_duplicates: bool = True
+    threshold: Threshold | None = None
+    learn_in_tests: bool | None = None
+
+    STATISTICS: ClassVar[tuple[str, ...]]
+
+    def rules(self) -> pd.DataFrame:
+        """The population as a table, most numerous first. The index is each rule's place in it."""
+        self._require_learning()
+        _, rules, codes, _ = self.population_.contents()
+        table = pd.DataFrame(
+            {
+                "condition": [self.problem_.condition_text(row) for row in codes],
+                "action": [self.problem_.action_names[action] for action in rules["action"]],
+                **{n: rules[n] for n in ("numerosity", "fitness", *self.STATISTICS, "experience")},
+            }
+        )
+        return table.sort_values(["numerosity", "fitness"], ascending=False, kind="stable")
+
+    def q_values(self) -> np.ndarray:
+        """The predicted payoff of each action (column) in each state (row) of the last problem.
+
+        It is minus infinity where no rule proposes the action. Asking changes nothing.
+        """
+        return self.beliefs()["mu"]
+
+    def beliefs(self) -> np.ndarray:
+        """The whole prediction array in each state: `mu` and, for BXCS, `lam`, `alpha`, `beta`."""
+        self._require_learning()
+        if not hasattr(self.problem_, "task"):
+            raise TypeError("A multiplexer has no list of states. Look at rules() instead.")
+        percepts, n_actions = self.problem_.task.percepts, len(self.problem_.action_names)
+        population = self.population_._replace(lists=np.zeros_like(self.population_.lists))
+        array = PredictionArray.of(n_actions)
+        beliefs = np.zeros((len(percepts), n_actions), array.beliefs.dtype)
+        settings = self.settings_for(self.problem_)
+        make_ready(reinforcement.predict_all, population, array, percepts, settings, beliefs)
+        reinforcement.predict_all(population, array, percepts, settings, beliefs)
+        return beliefs
+
+    def settings_for(self, problem: Problem) -> Settings:
+        """The record of parameters that the compiled loop would get for this problem."""
+        n_actions = len(problem.action_names)
+        return settings_record(
+            **self._settings(n_actions, problem.single_step, problem.reward_scale)
+        )
+
+    def _require_learning(self) -> None:
+        if not hasattr(self, "population_"):
+            raise ValueError(f"This {type(self).__name__} has no rules yet. Call learn first.")
+
+    def _settings(self, n_actions: int, single_step: bool, reward_scale: float) -> dict[str, Any]:
+        threshold = Threshold(0, 1) if self.threshold is None else self.threshold
+        if not isinstance(threshold, Threshold):
+            raise TypeError(f"threshold must be None or an lcs.Threshold, not {threshold!r}.")
+        if self.accuracy is not None and not callable(self.accuracy):
+            raise TypeError(f"accuracy must be None or a function, not {self.accuracy!r}.")
+        in_tests = not single_step if self.learn_in_tests is None else self.learn_in_tests
+        checks.number("epsilon_0", self.epsilon_0, 1e-50, 1e50)
+        return {
+            **super()._settings(n_actions, single_step, reward_scale),
+            **evolution_settings(vars(self), n_actions),
+            "fitness_is_shared": True,
+            "accuracy_drop": checks.positive("accuracy_drop", self.accuracy_drop, 1),
+            "learning_rate": checks.positive("learning_rate", self.learning_rate, 1),
+            "theta_exp": threshold.theta_exp,
+            "gamma": threshold.gamma,
+            "learn_in_tests": checks.flag("learn_in_tests", in_tests),
+        }
+
+    def _prepare(self, problem: Problem) -> Callable:
+        settings = self.settings_for(problem)
+        own = None if self.accuracy is None else OwnFunction(self.accuracy, "accuracy")
+        settings.own_accuracy = own.address if own else 0
+        if hasattr(self, "population_") and not _same_senses(self.problem_, problem):
+            raise ValueError(
+                f"This {type(self).__name__} has learnt a problem with other inputs or actions, "
+                "so its rules cannot carry over. Make a new learner for the new problem."
+            )
+        self._check_scale(problem.reward_scale)
+        population = getattr(self, "population_", None) or Population.empty(problem.layout)
+        # A step can add a rule for each action and four offspring; gaps close when a problem ends.
+        most = max(settings.population_size, population.tally.n_rules)
+        population = population.with_room(most + settings.max_steps * (settings.n_actions + 4))
+        self.population_: Population = population
+        self.problem_: Problem = problem
+        array = PredictionArray.of(settings.n_actions)
+        luck, rng = self._streams["luck"], self._streams["rules"]
+        task, starts = problem.draw(2, np.random.default_rng(0))  # Only their types matter here.
+        results = np.zeros((1, 3))
+        make_ready(explore_and_test, population, array, task, starts, results, settings, luck, rng)
+
+        def run(task: Task, starts: np.ndarray, results: np.ndarray) -> None:
+            explore_and_test(population, array, task, starts, results, settings, luck, rng)
+            if own:
+                own.report_fault(settings)
+
+        return run
+
+    def _check_scale(self, reward_scale: float) -> None:
+        if reward_scale == 0 or 1e-8 <= self.epsilon_0 / reward_scale <= 0.2:
+            return
+        effect = "nearly every" if self.epsilon_0 > 0.2 * reward_scale else "hardly any"
+        warnings.warn(
+            f"epsilon_0 = {self.epsilon_0:g} is out of scale with rewards of size "
+            f"{reward_scale:g}: {effect} rule will count as accurate. "
+            f"Try epsilon_0={reward_scale / 100:g}.",
+            stacklevel=4,
+        )
+
+
+def _same_senses(one: Problem, other: Problem) -> bool:
+    same_fields = one.layout.fields.tolist() == other.layout.fields.tolist()
+    return same_fields and one.action_names == other.action_names
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class XCS(ClassifierSystem):
+    """Wilson's XCS. The defaults are the BXCS paper's settings for Maze4.
+
+    Parameters
+    ----------
+    population_size
+        N, the most copies of rules kept.
+    p_wildcard
+        The chance of a # at each place when covering. At 0, mutation adds none either.
+    epsilon_0, nu, accuracy_drop
+        A rule with an error below `epsilon_0` has accuracy 1. From there its accuracy is
+        `accuracy_drop * (error / epsilon_0) ** -nu`.
+    accuracy
+        Your own function `(error, tolerance) -> accuracy`, from 0 to 1, in place of that.
+    learning_rate, discount_factor
+        The paper's eta and gamma.
+    strategy, p_explore
+        How exploring problems choose actions: "greedy" or "semi-uniform", and for BXCS also
+        "sampling" or "vpi". `p_explore` is the chance of a random action. Left at None, it is
+        0.25 for semi-uniform choice (1 on one-step problems) and 0 for the others.
+    max_steps
+        A problem is given up after this many steps.
+    initial_prediction
+        What a rule made by covering predicts. None means a hundredth of the largest reward.
+    learn_in_tests
+        Whether test problems update rules. None means yes, except on one-step problems.
+    theta_ga, p_crossover, p_mutation, mutation
+        A niche breeds after an average wait of `theta_ga` steps. Mutation is "niche" or "free".
+    theta_del, delta
+        Past `theta_del` updates, a rule below `delta` of the mean fitness is deleted sooner.
+    theta_sub, subsumption, merge_duplicates
+        Past `theta_sub` updates, an accurate parent absorbs the offspring that it contains.
+    threshold
+        A `Threshold` that discounts a newcomer's fitness. Wilson's is `Threshold(20, 1 / 16)`.
+    prediction_rate, error_rate
+        "fixed" at `learning_rate`, "1/n", or "warm-up", which is the larger of the two.
+    error
+        "absolute" or "squared". A squared error is compared with `epsilon_0` squared.
+    error_first
+        Update the error before the prediction.
+    random_state
+        The seed.
+    """
+
+    prediction_rate: str = "warm-up"
+    error_rate: str = "warm-up"
+    error: str = "absolute"
+    error_first: bool = False
+
+    STATISTICS = ("prediction", "error")
+
+    def _settings(self, n_actions: int, single_step: bool, reward_scale: float) -> dict[str, Any]:
+        if self.strategy in ("sampling", "vpi"):
+            raise ValueError(f"The {self.strategy!r} strategy needs beliefs. Use it with BXCS.")
+        return {
+            **super()._settings(n_actions, single_step, reward_scale),
+            "tolerance": self.epsilon_0**2 if self.error == "squared" else self.epsilon_0,
+            "prediction_rate": variant("prediction_rate", self.prediction_rate, RATES),
+            "error_rate": variant("error_rate", self.error_rate, RATES),
+            "error": variant("error", self.error, ERRORS),
+            "error_first": checks.flag("error_first", self.error_first),
+        }
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class BXCS(ClassifierSystem):
+    """Bayesian XCS. It takes `XCS`'s parameters, except the three about the error, and these.
+
+    Parameters
+    ----------
+    eta_beta
+        How fast beta forgets.
+    accuracy
+        Your own function `(beta, beta_0) -> accuracy`, from 0 to 1.
+    prediction_rate
+        "1/n" moves the mean as Theorem 1 does. "fixed" moves it at `learning_rate`.
+    beta_update
+        "average" as in the paper, or "sum" as in Theorem 1.
+    pass_variance
+        Whether doubt about the next state's payoff is passed back with its mean.
+    inherit_counts
+        Whether offspring keep their parent's lam and alpha.
+    """
+
+    eta_beta: float = 0.2
+    prediction_rate: str = "1/n"
+    beta_update: str = "average"
+    pass_variance: bool = True
+    inherit_counts: bool = False
+
+    STATISTICS = ("mu", "lam", "alpha", "beta")
+
+    def _settings(self, n_actions: int, single_step: bool, reward_scale: float) -> dict[str, Any]:
+        rate = checks.choice("prediction_rate", self.prediction_rate, ("1/n", "fixed"))
+        return {
+            **super()._settings(n_actions, single_step, reward_scale),
+            "bayesian": True,
+            "tolerance": bxcs.beta_0(self.epsilon_0),
+            "eta_beta": checks.positive("eta_beta", self.eta_beta, 1),
+            "prediction_rate": RATES.index(rate),
+            "beta_update": variant("beta_update", self.beta_update, BETA_UPDATES),
+            "pass_variance": checks.flag("pass_variance", self.pass_variance),
+            "inherit_counts": checks.flag("inherit_counts", self.inherit_counts),
+        }

@@ -1,0 +1,268 @@
+"""UCS as a scikit-learn classifier. The algorithm itself is in `ucs.py`."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.validation import check_is_fitted
+
+from lcs_teach import checks
+from lcs_teach.learners import ucs
+from lcs_teach.learners.chunks import Chunks, make_ready
+from lcs_teach.learners.labels import find_classes, label_codes
+from lcs_teach.learners.population import Population
+from lcs_teach.learners.settings import LOG_ODDS_VOTE, Settings
+from lcs_teach.learners.ucs_settings import MAX_TRAINING_STEPS, own_functions, ucs_settings
+from lcs_teach.problems.encoding import N_BINS, TableCoding
+
+RECENT = 50  # How many of the latest training examples `recent_accuracy` scores.
+
+
+class UCS(ClassifierMixin, BaseEstimator):
+    """UCS, a classifier system that evolves readable rules from labelled examples.
+
+    With the UCS paper's `population_size=400` and `p_wildcard=1/3`, the other defaults are its
+    settings too. Each "auto" adapts to the table, as `docs/learners.md` describes.
+
+    Parameters
+    ----------
+    accuracy_estimator
+        `Naive()`, `Threshold()`, `Bayes()`, or your own function `(correct, matched) -> estimate`.
+        None means `Bayes()`, the Laplace correction.
+    discount
+        Your own function `(matched) -> factor`, from 0 to 1, in place of the estimator's discount.
+    population_size
+        N, the most copies of rules kept.
+    p_wildcard
+        The chance of a # at each place when covering. At 0, mutation adds none either.
+    n_steps
+        How many examples `fit` draws, at random and with replacement.
+    nu
+        Fitness is discount * estimate ** nu.
+    vote
+        A class's vote is the "sum" of its matching rules' fitness, their "mean", or the sum of
+        their "log-odds".
+    n_bins
+        The most intervals into which a numeric column is cut.
+    theta_ga, p_crossover, p_mutation, mutation
+        A niche breeds after an average wait of `theta_ga` steps. Mutation is "niche" or "free".
+    theta_del, delta
+        Past `theta_del` matches, a rule below `delta` of the mean fitness is deleted sooner.
+    theta_sub, accuracy_0, subsumption, merge_duplicates
+        Past `theta_sub` matches and `accuracy_0`, a parent absorbs the offspring that it contains.
+    offspring
+        "fresh" offspring start at 0 of 0. "2007" starts them as the authors' program did.
+    random_state
+        The seed.
+    """
+
+    def __init__(
+        self,
+        accuracy_estimator: Any = None,
+        *,
+        discount: Callable[[int], float] | None = None,
+        population_size: int | str = "auto",
+        p_wildcard: float | str = "auto",
+        n_steps: int = 50_000,
+        nu: float = 10,
+        vote: str = "sum",
+        n_bins: int = N_BINS,
+        theta_ga: float = 25,
+        p_crossover: float = 0.8,
+        p_mutation: float | str = "auto",
+        mutation: str = "niche",
+        theta_del: float = 20,
+        delta: float = 0.1,
+        theta_sub: float = 20,
+        accuracy_0: float = 0.99,
+        subsumption: bool = True,
+        merge_duplicates: bool = True,
+        offspring: str = "fresh",
+        random_state: Any = None,
+    ) -> None:
+        self.accuracy_estimator = accuracy_estimator
+        self.discount = discount
+        self.population_size = population_size
+        self.p_wildcard = p_wildcard
+        self.n_steps = n_steps
+        self.nu = nu
+        self.vote = vote
+        self.n_bins = n_bins
+        self.theta_ga = theta_ga
+        self.p_crossover = p_crossover
+        self.p_mutation = p_mutation
+        self.mutation = mutation
+        self.theta_del = theta_del
+        self.delta = delta
+        self.theta_sub = theta_sub
+        self.accuracy_0 = accuracy_0
+        self.subsumption = subsumption
+        self.merge_duplicates = merge_duplicates
+        self.offspring = offspring
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any) -> "UCS":
+        """Forget any earlier training, and learn from `n_steps` examples drawn from the table."""
+        self._start(X, y)
+        return self.partial_fit(X, y, n_steps=self.n_steps)
+
+    def partial_fit(self, X: Any, y: Any, classes: Any = None, n_steps: int | None = None) -> "UCS":
+        """Carry on learning: from each row once in order, or from `n_steps` random rows.
+
+        The first call fixes the columns' values and bins, and the classes. If its rows lack a
+        class that comes later, list them all in `classes`.
+        """
+        if n_steps is not None:
+            checks.whole("n_steps", n_steps, 0, MAX_TRAINING_STEPS)
+        if not hasattr(self, "population_"):
+            self._start(X, y, classes)
+        elif classes is not None and list(find_classes(classes)) != list(self.classes_):
+            raise ValueError(f"classes must stay {self.classes_.tolist()}, as in the first call.")
+        training = _Training(self, X, y, in_order=n_steps is None)
+        Chunks().run(len(training.labels) if n_steps is None else n_steps, training.advance)
+        return self
+
+    def learning_curve(
+        self,
+        X: Any,
+        y: Any,
+        test: tuple[Any, Any] | None = None,
+        *,
+        checkpoints: int = 100,
+        callback: Callable[[int], Any] | None = None,
+    ) -> pd.DataFrame:
+        """Do what `fit` does, and score the rules at evenly spaced checkpoints on the way.
+
+        Returns a row per checkpoint, indexed by step: `accuracy` on `test`, a pair (X, y), or else
+        on the training table; `recent_accuracy` on the last 50 examples trained on; and `n_rules`.
+        `callback` is told, many times a second, how many steps have just been done.
+        """
+        checks.whole("checkpoints", checkpoints, 1, 100_000)
+        if test is not None and not (isinstance(test, tuple | list) and len(test) == 2):
+            raise TypeError("test must be a pair (X, y).")
+        chunks = Chunks(callback)
+        self._start(X, y)
+        training = _Training(self, X, y, in_order=False)
+        examples, labels = training.examples, training.labels
+        if test is not None:
+            examples = self._pack(test[0])
+            labels = label_codes(test[1], self.classes_, len(examples), allow_new=True)
+        stops = np.unique(np.arange(1, checkpoints + 1) * self.n_steps // checkpoints)
+        stops, scores = stops[stops > 0], []
+        for n in np.diff(stops, prepend=0).tolist():
+            chunks.run(n, training.advance)
+            both = np.concatenate([examples, training.examples[training.recent]])
+            answers = self._votes(both, training.settings).argmax(axis=1)
+            accuracy = np.count_nonzero(answers[: len(labels)] == labels) / len(labels)
+            recent = np.count_nonzero(answers[len(labels) :] == training.labels[training.recent])
+            scores.append((accuracy, recent / len(training.recent), self.population_.tally.n_rules))
+        columns = ["accuracy", "recent_accuracy", "n_rules"]
+        return pd.DataFrame(scores, pd.Index(stops, name="step"), columns)
+
+    def predict(self, X: Any) -> np.ndarray:
+        """The class with the highest vote. A row that no rule matches gets the commonest class."""
+        winners = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[winners]
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        """Each class's share of the vote, which is not a calibrated probability.
+
+        A row that no rule matches gets the classes' shares of the first training table.
+        """
+        check_is_fitted(self)
+        votes = self._votes(self._pack(X), self.settings())
+        return votes / votes.sum(axis=1, keepdims=True)
+
+    def rules(self) -> pd.DataFrame:
+        """The population as a table, most numerous first. The index is each rule's place in it."""
+        check_is_fitted(self)
+        _, rules, codes, _ = self.population_.contents()
+        table = pd.DataFrame(
+            {
+                "condition": [self.coding_.condition_text(row) for row in codes],
+                "label": self.classes_[rules["action"]],
+                "numerosity": rules["numerosity"],
+                "fitness": rules["fitness"],
+                "estimate": rules["accuracy"],
+                "correct": rules["correct"],
+                "matched": rules["experience"],
+            }
+        )
+        return table.sort_values(["numerosity", "fitness"], ascending=False, kind="stable")
+
+    def settings(self) -> Settings:
+        """The record of parameters that the compiled loop gets, with each "auto" decided."""
+        check_is_fitted(self)
+        return ucs_settings(vars(self), self.coding_.n_values, len(self.classes_))
+
+    def _start(self, X: Any, y: Any, classes: Any = None) -> None:
+        """Check everything, and only then replace what was learnt with an empty population."""
+        found = find_classes(y if classes is None else classes)
+        labels = label_codes(y, found)
+        coding = TableCoding.fit(X, self.n_bins, labels)
+        ucs_settings(vars(self), coding.n_values, len(found))
+        own_functions(vars(self))
+        rows, rules = checks.generator(self.random_state).spawn(2)
+        self._streams = {"rows": rows, "rules": rules}
+        self.classes_, self.coding_ = found, coding
+        self.class_shares_ = np.bincount(labels, minlength=len(found)) / len(labels)
+        self.n_features_in_ = len(coding.names)
+        vars(self).pop("feature_names_in_", None)
+        if coding.named:
+            self.feature_names_in_ = np.array(coding.names, object)
+        self.population_ = Population.empty(coding.layout)
+
+    def _pack(self, X: Any) -> np.ndarray:
+        return self.coding_.layout.pack(self.coding_.codes(X))
+
+    def _votes(self, examples: np.ndarray, settings: Settings) -> np.ndarray:
+        """Each class's weight for each example. No weight is negative, and no row is all zeros."""
+        population = self.population_._replace(lists=np.empty_like(self.population_.lists))
+        votes, voters = np.zeros((2, len(examples), len(self.classes_)))
+        make_ready(ucs.vote_on_all, population, examples, settings, votes, voters)
+        for first in range(0, len(examples), 4096):  # In pieces, so that Stop works.
+            part = slice(first, first + 4096)
+            ucs.vote_on_all(population, examples[part], settings, votes[part], voters[part])
+        if settings.vote == LOG_ODDS_VOTE:
+            votes = np.clip(np.nan_to_num(votes), -1e300, 1e300)  # Infinite votes can only tie.
+            votes = np.exp(votes - votes.max(axis=1, keepdims=True))
+        votes[~voters.any(axis=1)] = self.class_shares_
+        return votes
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = True
+        return tags
+
+
+class _Training:
+    """A table, packed and ready, from which a UCS learns a chunk at a time."""
+
+    def __init__(self, learner: UCS, X: Any, y: Any, in_order: bool) -> None:
+        self.examples = learner._pack(X)
+        self.labels = label_codes(y, learner.classes_, len(self.examples))
+        self.settings, self.own = learner.settings(), own_functions(vars(learner))
+        for name, function in self.own.items():
+            self.settings[name] = function.address
+        most = max(self.settings.population_size, learner.population_.tally.n_rules)
+        learner.population_ = learner.population_.with_room(most + 3)  # A cover and two offspring.
+        self.population, self.streams = learner.population_, learner._streams
+        self.in_order, self.done, self.recent = in_order, 0, np.zeros(0, np.int64)
+        make_ready(ucs.train, *self._arguments(self.recent))
+
+    def advance(self, n: int) -> None:
+        """Learn from the next `n` examples."""
+        if self.in_order:
+            rows = np.arange(self.done, self.done + n, dtype=np.int64)
+        else:
+            rows = (self.streams["rows"].random(n) * len(self.labels)).astype(np.int64)
+        ucs.train(*self._arguments(rows))
+        self.done, self.recent = self.done + n, np.concatenate([self.recent, rows])[-RECENT:]
+        for function in self.own.values():
+            function.report_fault(self.settings)
+
+    def _arguments(self, rows: np.ndarray) -> tuple:
+        rng = self.streams["rules"]
+        return self.population, self.examples, self.labels, rows, self.settings, rng

@@ -1,0 +1,236 @@
+"""The population of rules, and the procedures that find, make and remove them.
+
+A rule is an index. `rules[i]` holds its action and statistics, and column `i` of `care` and
+`value` holds its condition: `care` has ones where the rule looks, and `value` has what it wants
+to see there. A set of rules, such as the match set, is an array of indices.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lcs_teach.jit import compiled
+from lcs_teach.learners.settings import Settings
+from lcs_teach.problems.conditions import WILDCARD
+from lcs_teach.problems.layout import Layout
+
+RULE = np.dtype(
+    (
+        np.record,
+        [
+            ("fitness", "f8"),
+            ("numerosity", "i8"),  # How many identical copies this one entry stands for.
+            ("niche_size", "f8"),  # The average size of the correct or action sets it joins.
+            ("experience", "i8"),  # How many times it has been updated.
+            ("action", "i8"),  # For UCS, the class.
+            ("last_ga", "i8"),  # When the genetic algorithm last ran in one of its niches.
+            ("accuracy", "f8"),
+            ("correct", "i8"),  # UCS
+            ("raw_fitness", "f8"),  # XCS and BXCS: fitness before any discount for inexperience.
+            ("prediction", "f8"),  # XCS
+            ("error", "f8"),  # XCS
+            ("mu", "f8"),  # BXCS: the four hyperparameters of a Normal-Gamma.
+            ("lam", "f8"),
+            ("alpha", "f8"),
+            ("beta", "f8"),
+        ],
+    )
+)
+
+# Entries in use, copies of rules, learning steps so far, and entries emptied in this problem.
+TALLY = np.dtype((np.record, [(name, "i8") for name in ("n_rules", "copies", "time", "gaps")]))
+
+DAUGHTER, SON = -1, -2  # Offspring are built in the last two entries, outside the population.
+MATCHED, NICHE, GAPS = range(3)  # The rows of `Population.lists`.
+LEAST_FITNESS = 1e-100  # Keeps the shares and the deletion votes finite.
+
+Rule = Any  # One RULE record.
+
+
+class Population(NamedTuple):
+    """All the rules of one learner, and room to work in, since compiled code allocates nothing."""
+
+    rules: np.ndarray
+    care: np.ndarray
+    value: np.ndarray
+    fields: np.ndarray
+    tally: Any
+    lists: np.ndarray
+    wheel: np.ndarray
+
+    @classmethod
+    def of(
+        cls, layout: Layout, rules: np.ndarray, codes: np.ndarray, time: int = 0, room: int = 0
+    ) -> "Population":
+        """A population of these rules, with entries for `room` rules in all.
+
+        `codes` has a row for each rule and a column for each attribute, with -1 for a wildcard.
+        """
+        n = len(rules)
+        capacity = max(n, room) + 2
+        population = cls(
+            rules=np.zeros(capacity, RULE),
+            care=np.zeros((layout.n_words, capacity), np.int64),
+            value=np.zeros((layout.n_words, capacity), np.int64),
+            fields=layout.fields.astype(layout.fields.dtype),
+            tally=np.array([(n, rules["numerosity"].sum(), time, 0)], TALLY)[0],
+            lists=np.zeros((3, capacity), np.int64),
+            wheel=np.zeros((2, capacity)),
+        )
+        all_ones = layout.fields["mask"] >> layout.fields["shift"]
+        population.rules[:n] = rules
+        population.care[:, :n] = layout.pack(np.where(codes == WILDCARD, 0, all_ones)).T
+        population.value[:, :n] = layout.pack(np.maximum(codes, 0)).T
+        return population
+
+    @classmethod
+    def empty(cls, layout: Layout) -> "Population":
+        """A population with no rules yet."""
+        return cls.of(layout, np.zeros(0, RULE), np.zeros((0, len(layout.fields)), np.int64))
+
+    @property
+    def layout(self) -> Layout:
+        """How conditions and percepts are packed."""
+        return Layout(self.fields, len(self.care))
+
+    def codes(self, members: Any = None) -> np.ndarray:
+        """The conditions of some rules, or of all: a code per attribute, with -1 for a wildcard."""
+        chosen = slice(self.tally.n_rules) if members is None else members
+        cared = self.layout.unpack(self.care[:, chosen].T) != 0
+        return np.where(cared, self.layout.unpack(self.value[:, chosen].T), WILDCARD)
+
+    def contents(self) -> tuple[Layout, np.ndarray, np.ndarray, int]:
+        """The arguments from which `of` rebuilds this population."""
+        return self.layout, self.rules[: self.tally.n_rules], self.codes(), int(self.tally.time)
+
+    def with_room(self, room: int) -> "Population":
+        """This population if it has entries for `room` rules, or else a copy that has."""
+        return self if room + 2 <= len(self.rules) else Population.of(*self.contents(), room)
+
+    def __reduce__(self) -> tuple:
+        return Population.of, self.contents()
+
+    def __repr__(self) -> str:
+        return f"<Population of {self.tally.n_rules} rules, {self.tally.copies} copies in all>"
+
+
+@compiled
+def match_set(population: Population, percept: np.ndarray) -> np.ndarray:
+    """The rules whose conditions match the percept.
+
+    Every rule is tried on the percept's first word, and only the survivors on any others.
+    """
+    members, n = population.lists[MATCHED], 0
+    seen, care, value = percept[0], population.care[0], population.value[0]
+    for i in range(population.tally.n_rules):
+        members[n] = i  # Write it down, and keep it only if it matches: faster than an `if`.
+        n += (seen & care[i]) == value[i]
+    for word in range(1, len(percept)):
+        seen, care, value = percept[word], population.care[word], population.value[word]
+        survivors, n = members[:n], 0
+        for i in survivors:
+            members[n] = i
+            n += (seen & care[i]) == value[i]
+    return members[:n]
+
+
+@compiled
+def action_set(population: Population, matched: np.ndarray, action: int) -> np.ndarray:
+    """The matching rules that propose `action`. With the true class, this is the correct set."""
+    members, n = population.lists[NICHE], 0
+    for i in matched:
+        members[n] = i
+        n += population.rules[i].action == action
+    return members[:n]
+
+
+@compiled
+def count_copies(population: Population, members: np.ndarray) -> int:
+    """The size of a set, with each rule counted as often as its numerosity."""
+    copies = 0
+    for i in members:
+        copies += population.rules[i].numerosity
+    return copies
+
+
+@compiled
+def get_symbol(population: Population, i: int, attribute: int) -> int:
+    """The value that rule `i` asks of an attribute, or WILDCARD."""
+    field = population.fields[attribute]
+    if population.care[field.word, i] & field.mask == 0:
+        return WILDCARD
+    return (population.value[field.word, i] & field.mask) >> field.shift
+
+
+@compiled
+def set_symbol(population: Population, i: int, attribute: int, symbol: int) -> None:
+    """Make rule `i` ask for this value of an attribute, or not care about it."""
+    field = population.fields[attribute]
+    population.care[field.word, i] &= ~field.mask
+    population.value[field.word, i] &= ~field.mask
+    if symbol != WILDCARD:
+        population.care[field.word, i] |= field.mask
+        population.value[field.word, i] |= symbol << field.shift
+
+
+@compiled
+def seen_symbol(population: Population, percept: np.ndarray, attribute: int) -> int:
+    """An attribute's value in the percept, or WILDCARD for a value that has no code of its own."""
+    field = population.fields[attribute]
+    symbol = (percept[field.word] & field.mask) >> field.shift
+    return symbol if symbol < field.n_values else WILDCARD
+
+
+@compiled
+def cover(
+    population: Population,
+    percept: np.ndarray,
+    action: int,
+    settings: Settings,
+    rng: np.random.Generator,
+) -> int:
+    """Add a rule for this percept and action: a copy of the percept with random wildcards."""
+    new = population.tally.n_rules
+    for attribute in range(len(population.fields)):
+        wild = rng.random() < settings.p_wildcard
+        symbol = WILDCARD if wild else seen_symbol(population, percept, attribute)
+        set_symbol(population, new, attribute, symbol)
+    rule = population.rules[new]
+    rule.action, rule.numerosity, rule.experience = action, 1, 0
+    rule.niche_size, rule.last_ga = 1.0, population.tally.time
+    population.tally.n_rules += 1
+    population.tally.copies += 1
+    return new
+
+
+@compiled
+def copy_rule(population: Population, source: int, target: int) -> None:
+    """Copy a rule's condition and statistics into another entry."""
+    population.rules[target] = population.rules[source]
+    for word in range(len(population.care)):
+        population.care[word, target] = population.care[word, source]
+        population.value[word, target] = population.value[word, source]
+
+
+@compiled
+def total_fitness(rule: Rule, settings: Settings) -> float:
+    """The fitness of all a rule's copies together.
+
+    UCS keeps the fitness of one copy. XCS and BXCS share fitness out, and keep the total.
+    """
+    return rule.fitness if settings.fitness_is_shared else rule.fitness * rule.numerosity
+
+
+@compiled
+def power(base: float, exponent: float) -> float:
+    """`base ** exponent`. A whole exponent takes a few multiplications, the same on any CPU."""
+    n = int(exponent)
+    if n != exponent:
+        return base**exponent
+    result = 1.0
+    while n:
+        if n & 1:
+            result *= base
+        base *= base
+        n >>= 1
+    return result

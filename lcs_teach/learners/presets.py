@@ -1,0 +1,51 @@
+"""The settings of each published experiment, by name."""
+
+from typing import Any
+
+from lcs_teach import checks
+
+# How the authors' 2007 program differs from textbook UCS. Each part works on its own.
+PARTS_OF_2007 = {
+    "vote": "mean",
+    "merge_duplicates": False,
+    "subsumption": False,
+    "mutation": "free",
+    "offspring": "2007",
+}
+
+_UCS = {"population_size": 400, "p_wildcard": 1 / 3, "p_mutation": 0.05, "n_steps": 50_000}
+_MULTIPLEXER = {"p_wildcard": 0.6, "epsilon_0": 10}
+
+_PRESETS: dict[str, dict[str, Any]] = {
+    "ucs-textbook": _UCS,
+    "ucs-2007": _UCS | PARTS_OF_2007,
+    "xcs-multiplexer-20": _MULTIPLEXER | {"population_size": 2000},
+    "xcs-multiplexer-37": _MULTIPLEXER | {"population_size": 5000},
+    "xcs-woods1": {"population_size": 400},
+    "xcs-maze4": {"population_size": 1600},
+    "bxcs-multiplexer-20": _MULTIPLEXER | {"population_size": 2000, "eta_beta": 0.8},
+    "bxcs-multiplexer-37": _MULTIPLEXER | {"population_size": 5000, "eta_beta": 0.8},
+    "bxcs-woods1": {"population_size": 400},
+    "bxcs-maze4": {"population_size": 1600},
+}
+
+
+def preset(name: str, **changes: Any) -> Any:
+    """A new learner with a published experiment's settings, and any `changes` to them.
+
+    The names are "ucs-textbook" and "ucs-2007", and "xcs-" or "bxcs-" followed by "woods1",
+    "maze4", "multiplexer-20" or "multiplexer-37".
+
+    Examples
+    --------
+    >>> preset("xcs-woods1", p_wildcard=0)
+    XCS(population_size=400, p_wildcard=0)
+    """
+    parameters = _PRESETS[checks.choice("name", name, _PRESETS)] | changes
+    if name.startswith("ucs"):
+        from lcs_teach.learners.classifier import UCS
+
+        return UCS(**parameters)
+    from lcs_teach.learners.agents import BXCS, XCS
+
+    return (BXCS if name.startswith("bxcs") else XCS)(**parameters)

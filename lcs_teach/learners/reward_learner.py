@@ -1,0 +1,112 @@
+"""What every learner from reward has: `learn`, and a history of its tests."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lcs_teach import checks
+from lcs_teach.bayes.strategies import check_strategy
+from lcs_teach.learners.chunks import Chunks
+from lcs_teach.problems.task import Problem
+
+MAX_PROBLEMS = 20_000_000
+MAX_STEPS = 10_000
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class RewardLearner(ABC):
+    """The parameters and the bookkeeping that XCS, BXCS and the tabular learners share."""
+
+    discount_factor: float = 0.7
+    strategy: str = "semi-uniform"
+    p_explore: float | None = None
+    max_steps: int = 200
+    initial_prediction: float | None = None
+    random_state: Any = None
+
+    def __post_init__(self) -> None:
+        self._settings(n_actions=1, single_step=True, reward_scale=1)  # Refuse bad values at once.
+        starts, luck, rules = checks.generator(self.random_state).spawn(3)
+        self._streams = {"starts": starts, "luck": luck, "rules": rules}
+        self._results = [np.zeros((0, 3))]
+
+    def learn(
+        self,
+        problem: Problem,
+        n_problems: int = 5000,
+        *,
+        callback: Callable[[int], Any] | None = None,
+    ) -> pd.DataFrame:
+        """Learn from `n_problems` exploring problems, each followed by a test problem.
+
+        A second call carries on from the first. After Stop, `history` has the tests so far.
+
+        Parameters
+        ----------
+        problem
+            A multiplexer, a maze, or a task from `from_gymnasium`.
+        n_problems
+            The number of exploring problems.
+        callback
+            Called many times a second with the number of problems just done, so
+            `tqdm(total=n_problems).update` makes a progress bar.
+
+        Returns
+        -------
+        DataFrame
+            A row for each test problem of this call: its `steps`, its total `reward`, and
+            `n_rules`, the number of distinct rules (or table entries) after it.
+        """
+        if not isinstance(problem, Problem):
+            raise TypeError(
+                "problem must be a Multiplexer, a Woods or the result of from_gymnasium, "
+                f"not {type(problem).__name__}. For a table of examples, use UCS."
+            )
+        checks.whole("n_problems", n_problems, 0, MAX_PROBLEMS)
+        chunks, done = Chunks(callback), sum(map(len, self._results))
+        run = self._prepare(problem)
+
+        def work(n: int) -> None:
+            results = np.zeros((n, 3))
+            run(*problem.draw(2 * n, self._streams["starts"]), results)
+            self._results.append(results)
+
+        chunks.run(n_problems, work)
+        return self.history.iloc[done:]
+
+    @property
+    def history(self) -> pd.DataFrame:
+        """Every test problem so far, numbered from 1."""
+        results = np.concatenate(self._results)
+        steps, reward, n_rules = results.T
+        return pd.DataFrame(
+            {"steps": steps.astype(int), "reward": reward, "n_rules": n_rules.astype(int)},
+            index=pd.RangeIndex(1, len(results) + 1, name="problem"),
+        )
+
+    @abstractmethod
+    def _prepare(self, problem: Problem) -> Callable:
+        """Get ready for a problem, and return a function of (task, starts, results) to run it."""
+
+    def _settings(self, n_actions: int, single_step: bool, reward_scale: float) -> dict[str, Any]:
+        """The checked parameters, with those left at None chosen to suit the problem."""
+        strategy, p_explore = check_strategy(
+            self.strategy, self.p_explore, usual=1.0 if single_step else 0.25
+        )
+        max_steps = checks.whole("max_steps", self.max_steps, 1, MAX_STEPS)
+        first = reward_scale / 100 if self.initial_prediction is None else self.initial_prediction
+        return {
+            "discount_factor": checks.probability("discount_factor", self.discount_factor),
+            "strategy": strategy,
+            "p_explore": p_explore,
+            "max_steps": 1 if single_step else max_steps,
+            "initial_prediction": checks.number("initial_prediction", first, -1e50, 1e50),
+        }
+
+    def __repr__(self) -> str:
+        changed = [f.name for f in fields(self) if getattr(self, f.name) != f.default]
+        return f"{type(self).__name__}({', '.join(f'{n}={getattr(self, n)!r}' for n in changed)})"
