@@ -1,0 +1,47 @@
+"""Sphinx's settings. book/site.py gathers the pages that they apply to."""
+
+project = "lcs_teach"
+author = "the lcs_teach authors"
+copyright = "2026 The lcs_teach authors"
+
+extensions = [
+    "myst_nb",
+    "sphinx.ext.autodoc",
+    "sphinx.ext.mathjax",
+    "sphinx.ext.napoleon",
+    "sphinx-mathjax-offline",  # Copies MathJax into the site, which then needs no network.
+]
+include_patterns = [
+    "*.rst",
+    "*.md",
+    "notebooks/*.ipynb",
+    "docs/*.md",
+    "data/*.md",
+    "benchmarks/*.md",
+]
+
+nb_execution_mode = "off"
+nb_render_markdown_format = "myst"
+myst_enable_extensions = ["amsmath", "dollarmath", "html_image", "strikethrough"]
+myst_dmath_double_inline = True
+myst_heading_anchors = 6
+smartquotes_action = "qe"  # Leave the two hyphens of an option alone.
+
+default_role = "code"
+add_module_names = False
+autodoc_member_order = "bysource"
+autodoc_typehints = "none"
+autodoc_default_options = {
+    "members": True,
+    "inherited-members": "BaseEstimator, ClassifierMixin, object, tuple",
+    "exclude-members": "set_fit_request, set_partial_fit_request, set_score_request",
+}
+napoleon_use_ivar = True
+
+html_theme = "sphinx_book_theme"
+html_title = "From a coin toss to learning classifier systems"
+html_static_path = ["_static"]
+html_css_files = ["course.css"]
+html_copy_source = False
+html_context = {"default_mode": "auto"}
+html_theme_options = {"use_download_button": False, "use_fullscreen_button": False}

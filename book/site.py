@@ -1,0 +1,121 @@
+"""Gather the pages in a scratch folder, in the form that Sphinx needs, and build them."""
+
+import html
+import inspect
+import json
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import lcs_teach
+from book.links import with_site_anchors
+from lcs_teach.commands import chapters
+from lcs_teach.commands.figures import pictures
+
+BOOK = Path(__file__).resolve().parent
+ROOT = BOOK.parent
+
+PARTS = {
+    "": range(1),
+    "Part I: is this rule any good?": range(1, 8),
+    "Part II: is this action any good?": range(8, 14),
+    "Part III: think for yourself": range(14, 100),
+}
+PAGES = ["notebooks/*.ipynb", "README.md", "docs/*.md", "data/*.md", "benchmarks/*.md"]
+# What a page may link to. A file that is not a page is offered as a download.
+LINKED = ["benchmarks", "book", "data", "docs", "lcs_teach", "tests", "tools"]
+
+
+def build(site: Path, root: Path = ROOT) -> Path:
+    """Build the site, with warnings as errors. A failed build leaves the last good one in place."""
+    with tempfile.TemporaryDirectory() as scratch:
+        source, built = Path(scratch, "source"), Path(scratch, "site")
+        stage(root, source)
+        sphinx = [sys.executable, "-m", "sphinx", "--quiet", "--fail-on-warning", "--keep-going"]
+        folders = ["-c", str(BOOK), "-d", str(Path(scratch, "trees")), str(source), str(built)]
+        if subprocess.call(sphinx + folders):
+            raise ValueError("The site was not built. Mend the warnings above.")
+        shutil.copytree(source / "figures", built / "figures")
+        if site.exists():
+            shutil.rmtree(site)
+        shutil.copytree(built, site)
+    return site
+
+
+def stage(root: Path, source: Path) -> None:
+    """Write every page under `source`, at its place in the repository so that links still hold."""
+    for folder in ("figures", "notebooks"):
+        (source / folder).mkdir(parents=True)
+    for path in root.iterdir():
+        if path.name in LINKED:
+            shutil.copytree(path, source / path.name, ignore=shutil.ignore_patterns(".*", "__*__"))
+        elif path.is_file() and path.suffix in ("", ".cff", ".py", ".toml", ".yml"):
+            shutil.copy(path, source)
+
+    pages = [page for pattern in PAGES for page in sorted(root.glob(pattern))]
+    for page in pages:
+        if page.suffix == ".ipynb":
+            text = json.dumps(_chapter(page, source / "figures"))
+        else:
+            text = with_site_anchors(page.read_text(encoding="utf-8"), page)
+        (source / page.relative_to(root)).write_text(text, encoding="utf-8")
+
+    names = [page.relative_to(root).with_suffix("").as_posix() for page in pages]
+    front = (BOOK / "index.md").read_text(encoding="utf-8")
+    (source / "index.md").write_text(front + _contents(names), encoding="utf-8")
+    (source / "api.rst").write_text(_api(), encoding="utf-8")
+
+
+def _chapter(path: Path, figures: Path) -> chapters.Notebook:
+    notebook = chapters.read(path)
+    for cell in notebook["cells"]:
+        if cell["cell_type"] == "markdown":
+            cell["source"] = _folded(with_site_anchors(chapters.text(cell["source"]), path), cell)
+
+    # Pictures become files: pages load sooner, and on a phone a tap shows one at full size.
+    for picture in list(pictures(path, notebook)):
+        (figures / picture.name).write_bytes(picture.png)
+        data, url = picture.output["data"], f"../figures/{picture.name}"
+        inline = f"data:image/png;base64,{picture.base64}"
+        plain = f'<img alt="{html.escape(picture.alt)}" src="{inline}">'
+        markup = chapters.text(data.get("text/html", plain)).replace(inline, url, 1)
+        tag = rf'<img [^>]*src="{re.escape(url)}">'
+        data["text/html"] = re.sub(tag, rf'<a class="picture" href="{url}">\g<0></a>', markup)
+        data.pop("image/png", None)
+    return notebook
+
+
+def _folded(text: str, cell: dict) -> str:
+    """Fold a hint or a solution that does not already fold itself."""
+    for kind in ("hint", "solution"):
+        if kind in chapters.tags(cell) and "<details" not in text:
+            return f"<details><summary>{kind.title()}</summary>\n\n{text}\n\n</details>"
+    return text
+
+
+def _contents(names: list[str]) -> str:
+    numbers = {name: int(n[1]) for name in names if (n := re.match(r"notebooks/(\d+)-", name))}
+    groups = {part: [n for n in numbers if numbers[n] in span] for part, span in PARTS.items()}
+    others = [name for name in names if name not in numbers]
+    groups["Reference"] = [*(name for name in others if name.startswith("notebooks/")), "api"]
+    groups["Manual"] = [name for name in others if name not in groups["Reference"]]
+    text = ""
+    for caption, group in groups.items():
+        if group:
+            heading = f':caption: "{caption}"\n' if caption else ""
+            text += f"\n```{{toctree}}\n:maxdepth: 1\n{heading}\n" + "\n".join(group) + "\n```\n"
+    return text
+
+
+def _api() -> str:
+    text = (
+        "API\n===\n\nEvery public name, as you have it after ``import lcs_teach as lcs``.\n\n"
+        ".. module:: lcs_teach\n"
+    )
+    for name in lcs_teach.__all__:
+        kind = "class" if inspect.isclass(getattr(lcs_teach, name)) else "function"
+        text += f"\n{name}\n{'-' * len(name)}\n\n.. auto{kind}:: {name}\n"
+    return text

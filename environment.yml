@@ -1,0 +1,29 @@
+# From the repository's folder:
+#   conda env create -f environment.yml && conda activate lcs-teach && lcs-teach start
+name: lcs-teach
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  # Left unbounded, conda picks the newest Python and pairs it with an older numba.
+  - python>=3.11,<3.14
+  - charset-normalizer>=3.3
+  - gymnasium>=1.0
+  - ipykernel>=6.29
+  - ipywidgets>=8.1
+  - joblib>=1.4
+  - jupyter_client>=8.6
+  - jupyterlab>=4.2
+  - matplotlib-base>=3.9
+  - nbformat>=5.10
+  - numba>=0.62
+  - numpy>=2.0
+  - openpyxl>=3.1
+  - pandas>=2.2
+  - platformdirs>=4
+  - scikit-learn>=1.6
+  - scipy>=1.13
+  - tqdm>=4.66
+  - pip
+  - pip:
+      - --editable .

@@ -1,0 +1,90 @@
+"""Putting our files in a reader's folder, and updating them, without ever losing their work.
+
+A manifest in the folder holds a checksum of each file as we wrote it. A file is replaced only
+when it provably is one of ours, so a lost or damaged manifest costs updates and nothing else.
+"""
+
+import hashlib
+import json
+import os
+import uuid
+from collections.abc import Collection
+from enum import Enum
+from pathlib import Path
+
+MANIFEST = ".lcs-teach.json"
+_VERSION = 1
+
+
+class Outcome(Enum):
+    """What happened to one file."""
+
+    ADDED = "there was none"
+    REFRESHED = "an untouched copy was replaced"
+    CURRENT = "it was already right"
+    CHANGED = "the reader changed it, and we have nothing newer"
+    BEHIND = "the reader changed it, and ours differs from the one that they began with"
+
+
+class Folder:
+    """A folder that holds copies of our files, with its manifest."""
+
+    def __init__(self, path: Path) -> None:
+        if path.exists() and not path.is_dir():
+            raise NotADirectoryError(f"{path} is a file. Name a folder, new or existing.")
+        path.mkdir(parents=True, exist_ok=True)
+        self.path = path
+        try:
+            manifest = json.loads((path / MANIFEST).read_bytes())
+            version = manifest["version"]
+        except (OSError, ValueError, TypeError, KeyError):
+            manifest, version = {}, _VERSION
+        if isinstance(version, int) and version > _VERSION:
+            raise ValueError(
+                f"{path} was set up by a newer lcs-teach. Upgrade, or name another folder."
+            )
+        files, solutions = manifest.get("files"), manifest.get("solutions")
+        self._checksums: dict[str, str] = files if isinstance(files, dict) else {}
+        self.solutions: bool | None = solutions if isinstance(solutions, bool) else None
+
+    def put(self, name: str, content: bytes, also_ours: Collection[bytes] = ()) -> Outcome:
+        """Write a file, unless that would replace anything but an untouched copy."""
+        target = self.path / name
+        present = target.read_bytes() if target.is_file() else None
+        recorded = self._checksums.get(name)
+        if present == content:
+            outcome = Outcome.CURRENT
+        elif not os.path.lexists(target):
+            outcome = Outcome.ADDED
+        elif present is None or target.is_symlink():
+            return Outcome.CHANGED
+        elif _checksum(present) == recorded or present in also_ours:
+            outcome = Outcome.REFRESHED
+        else:
+            return Outcome.CHANGED if recorded in (None, _checksum(content)) else Outcome.BEHIND
+        if outcome is not Outcome.CURRENT:
+            _write_whole(target, content)
+        self._checksums[name] = _checksum(content)
+        return outcome
+
+    def save(self) -> None:
+        """Write the manifest."""
+        manifest = {"version": _VERSION, "solutions": self.solutions, "files": self._checksums}
+        _write_whole(self.path / MANIFEST, json.dumps(manifest, indent=1).encode())
+
+
+def _checksum(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def _write_whole(target: Path, content: bytes) -> None:
+    """Write all of a file or none of it, even if the disk fills or the process is stopped."""
+    partial = target.with_name(f".{uuid.uuid4().hex}.partial")
+    try:
+        with partial.open("xb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(target)
+    finally:
+        partial.unlink(missing_ok=True)

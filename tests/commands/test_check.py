@@ -1,0 +1,109 @@
+import csv
+from pathlib import Path
+
+import psutil
+import pytest
+from commands.samples import check, code, prose, write
+
+from lcs_teach.cli import main
+from lcs_teach.commands import check as command
+
+
+@pytest.fixture(autouse=True)
+def no_compiling(monkeypatch):
+    monkeypatch.setattr(command, "compile_once", lambda: False)
+
+
+def table(path="marks.csv"):
+    with open(path, encoding="utf-8-sig", newline="") as file:
+        return {Path(row.pop("notebook")).name: list(row.values()) for row in csv.DictReader(file)}
+
+
+def test_a_class_is_marked_by_running_copies(shipped, capsys):
+    folder = Path("handed in")
+    write(
+        folder / "Zoë.ipynb",
+        code("answer = 1; open('litter', 'w').close()"),
+        check("01.1", 1),
+        code("input()"),
+        code("answer = 3"),
+        check("01.2", 2, stored="passed"),
+    )
+    write(folder / "deleted.ipynb", prose("# A coin"))
+    write(
+        folder / "dies.ipynb", code("answer = 2"), check("01.2", 2), code("import os; os._exit(1)")
+    )
+    write(folder / ".ipynb_checkpoints" / "old.ipynb")
+    (folder / "broken.ipynb").write_text("{")
+    (folder / "odd.ipynb").write_text('{"cells": [3]}')
+    before = {path: path.read_bytes() for path in folder.glob("*.ipynb")}
+
+    assert main(["check", str(folder), "absent.ipynb"]) == 0
+    marks = table()
+    assert marks.pop("absent.ipynb")[0].startswith("not run: ")
+    assert marks == {
+        "Zoë.ipynb": ["finished", "1", "1", "2", "passed", "failed"],
+        "broken.ipynb": ["not run: not a notebook", "0", "0", "0", "", ""],
+        "deleted.ipynb": ["finished", "0", "0", "2", "not run", "not run"],
+        "dies.ipynb": ["the kernel died", "0", "1", "2", "not run", "passed"],
+        "odd.ipynb": ["not run: not a notebook", "0", "0", "0", "", ""],
+    }
+    assert {path: path.read_bytes() for path in folder.glob("*.ipynb")} == before
+    assert not list(Path().rglob("litter"))
+    said = capsys.readouterr().out
+    assert "runs the students' code" in said and "solutions are public" in said
+
+
+def test_the_limit_is_for_the_whole_notebook_and_ends_the_kernel(shipped, tmp_path):
+    pid = tmp_path / "pid"
+    stubborn = f"""
+import os, signal
+signal.signal(signal.SIGINT, signal.SIG_IGN)
+with open({str(pid)!r}, "w") as file: file.write(str(os.getpid()))
+while True: print("more")
+"""
+    write(Path("a.ipynb"), code("answer = 1"), check("01.1", 1), code(stubborn), check("01.2", 1))
+    write(Path("b.ipynb"), *(code("import time; time.sleep(1)") for _ in range(6)))
+    assert main(["check", "*.ipynb", "--timeout", "4"]) == 0
+    assert table() == {
+        "a.ipynb": ["timed out after 4 s", "0", "1", "2", "passed", "not run"],
+        "b.ipynb": ["timed out after 4 s", "0", "0", "0", "", ""],
+    }
+    assert not psutil.pid_exists(int(pid.read_text()))
+
+
+def test_file_names_stay_text_in_a_spreadsheet(shipped):
+    names = ["=1+1.ipynb", "@sum.ipynb", "+1.ipynb", "-1.ipynb", "a;=1.ipynb", "a-b.ipynb"]
+    for name in names:
+        Path(name).touch()
+    main(["check", "--", *names])
+    assert list(table()) == [*(f"'{name}" for name in names[:4]), "a;'=1.ipynb", "a-b.ipynb"]
+
+
+def test_an_existing_table_is_never_replaced(shipped, capsys):
+    Path("marks.csv").write_text("last week")
+    assert main(["check", str(shipped)]) == 1
+    assert Path("marks.csv").read_text() == "last week"
+    assert "--output" in capsys.readouterr().err
+
+
+def test_an_interrupted_run_keeps_its_rows(shipped, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    Path("first.ipynb").touch()
+    monkeypatch.setattr(command, "run_cells", interrupt)
+    assert main(["check", "first.ipynb", str(shipped)]) == 130
+    assert list(table()) == ["first.ipynb"]
+
+
+@pytest.mark.parametrize("seconds", ["0", "nan", "inf", "soon"])
+def test_a_bad_time_limit_is_refused(seconds, capsys):
+    with pytest.raises(SystemExit):
+        main(["check", "a.ipynb", "--timeout", seconds])
+    assert "positive number of seconds" in capsys.readouterr().err
+
+
+def test_a_mistyped_name_writes_no_table(shipped):
+    assert main(["check", "nothing"]) == 1
+    assert not Path("marks.csv").exists()

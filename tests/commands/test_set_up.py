@@ -1,0 +1,110 @@
+"""run.py, with its subprocesses recorded instead of run, and the files that repeat pyproject."""
+
+import ast
+import os
+import re
+import runpy
+import shutil
+import subprocess
+import sys
+import tomllib
+import types
+from pathlib import Path
+
+import pytest
+import yaml
+
+import lcs_teach
+from lcs_teach.cli import main
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+class Checkout:
+    def __init__(self, root):
+        self.root, self.calls, self.pip_status = root, [], 0
+        root.mkdir()
+        for name in ["run.py", "pyproject.toml"]:
+            shutil.copy(ROOT / name, root)
+
+    def call(self, command, **_):
+        self.calls.append(command[2:])
+        if command[2] == "venv":
+            python = (
+                self.root / ".venv" / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+            )
+            python.parent.mkdir(parents=True, exist_ok=True)
+            python.touch()
+        return self.pip_status if command[2] == "pip" else 0
+
+    def run(self, *arguments):
+        """Return the modules that run.py runs."""
+        self.calls = []
+        with pytest.MonkeyPatch.context() as patch, pytest.raises(SystemExit) as stop:
+            patch.setattr(sys, "argv", ["run.py", *arguments])
+            patch.setattr(subprocess, "call", self.call)
+            patch.setattr(os, "execv", lambda _, command: sys.exit(self.call(command)))
+            patch.setattr("signal.signal", lambda *_: None)
+            runpy.run_path(str(self.root / "run.py"))
+        self.exit = stop.value.code
+        return [call[0] for call in self.calls]
+
+
+@pytest.fixture
+def checkout(tmp_path):
+    return Checkout(tmp_path / "my course é")
+
+
+def test_only_the_first_start_installs(checkout):
+    assert checkout.run() == ["venv", "pip", "lcs_teach"]
+    assert checkout.run("--port", "9000") == ["lcs_teach"]
+    folder = str(checkout.root.resolve() / "lcs-course")
+    assert checkout.calls == [["lcs_teach", "start", folder, "--port", "9000"]]
+
+
+def test_the_test_tools_are_added_once_and_serve_every_command(checkout):
+    checkout.run()
+    assert checkout.run("test", "-x") == ["pip", "lcs_teach", "pytest"]
+    assert "--nbval" in checkout.calls[-1] and checkout.calls[-1][-1] == "-x"
+    assert checkout.run("book") == ["book"]
+    assert checkout.run("doctor") == ["lcs_teach"]
+
+
+def test_a_changed_project_or_a_moved_folder_installs_again(checkout):
+    checkout.run()
+    (checkout.root / "pyproject.toml").write_text("changed")
+    assert "pip" in checkout.run()
+    checkout.root = checkout.root.rename(checkout.root.with_name("moved"))
+    assert checkout.run() == ["venv", "pip", "lcs_teach"]
+
+
+def test_a_failed_install_is_tried_again(checkout):
+    checkout.pip_status = 1
+    assert checkout.run() == ["venv", "pip"]
+    assert "install failed" in checkout.exit
+    checkout.pip_status = 0
+    assert checkout.run() == ["venv", "pip", "lcs_teach"]
+
+
+def test_an_old_python_is_told_so(checkout, monkeypatch):
+    ast.parse((ROOT / "run.py").read_bytes(), feature_version=(3, 7))
+    monkeypatch.setattr(sys, "version_info", (3, 10, 0))
+    assert checkout.run() == []
+    assert "3.11 or later" in checkout.exit
+
+
+def test_conda_and_the_citation_agree_with_pyproject():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    conda = yaml.safe_load((ROOT / "environment.yml").read_bytes())["dependencies"]
+    from_conda = {re.sub(r"-base\b", "", d).replace("_", "-") for d in conda if isinstance(d, str)}
+    assert set(project["dependencies"]) <= from_conda
+    citation = yaml.safe_load((ROOT / "CITATION.cff").read_bytes())
+    assert citation["version"] == project["version"] == lcs_teach.__version__
+
+
+def test_reproduce_gets_its_arguments_untouched(monkeypatch):
+    calls = []
+    module = types.SimpleNamespace(main=lambda argv: calls.append(argv) or 3)
+    monkeypatch.setitem(sys.modules, "lcs_teach.commands.reproduce", module)
+    assert main(["reproduce", "--help", "table-1"]) == 3
+    assert calls == [["--help", "table-1"]]

@@ -1,0 +1,142 @@
+import os
+import threading
+from functools import partial
+from html.parser import HTMLParser
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+import pytest
+from browser.lab import find_chromium
+from commands.samples import bare_picture, code, coin_chapter, prose, write
+from playwright.sync_api import sync_playwright
+
+import lcs_teach
+from book.links import with_site_anchors
+from book.site import ROOT, build, stage
+from lcs_teach.commands import chapters
+from lcs_teach.commands.figures import pictures
+
+NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+
+
+class Page(HTMLParser):
+    def __init__(self, path):
+        super().__init__()
+        self.tags = []
+        self.feed(path.read_text(encoding="utf-8"))
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.append((tag, dict(attrs)))
+
+    def values(self, *names):
+        return [attrs[name] for _, attrs in self.tags for name in names if attrs.get(name)]
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    return build(tmp_path_factory.mktemp("book") / "site").resolve()
+
+
+@pytest.fixture(scope="module")
+def pages(site):
+    return {path: Page(path) for path in site.rglob("*.html") if "_static" not in path.parts}
+
+
+def test_no_link_or_anchor_is_broken(site, pages):
+    ids = {path: set(page.values("id")) | {""} for path, page in pages.items()}
+    links = [(path, urlsplit(url)) for path in pages for url in pages[path].values("href", "src")]
+    internal = [(path, url) for path, url in links if not url.scheme]
+    assert len(internal) > len(pages)
+    for path, url in internal:
+        target = (path.parent / unquote(url.path)).resolve() if url.path else path
+        assert target.is_file() and target.is_relative_to(site), (path.name, url.geturl())
+        assert target not in ids or unquote(url.fragment) in ids[target], (path.name, url.geturl())
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+def test_a_chapter_has_its_pictures_and_folds_its_answers(site, pages, path):
+    notebook, page = chapters.read(path), pages[site / "notebooks" / f"{path.stem}.html"]
+    shown = [
+        attrs["alt"] for tag, attrs in page.tags if tag == "img" and "figures/" in attrs["src"]
+    ]
+    assert shown == [picture.alt for picture in pictures(path, notebook)] and all(shown)
+    answers = [cell for cell in notebook["cells"] if {"hint", "solution"} & {*chapters.tags(cell)}]
+    assert sum(tag == "details" and "open" not in attrs for tag, attrs in page.tags) >= len(answers)
+
+
+def test_the_api_page_has_every_public_name(site, pages):
+    assert {f"lcs_teach.{name}" for name in lcs_teach.__all__} <= {
+        *pages[site / "api.html"].values("id")
+    }
+
+
+def test_anchors_are_written_for_jupyterlab():
+    page = write(Path("reference.ipynb"), prose("## What's `β` (beta)?"), code("# A comment"))
+    link = "[it](reference.ipynb#What's-%CE%B2-(beta)?)"
+    assert with_site_anchors(link, Path("notes.md")) == "[it](reference.ipynb#whats-β-beta)"
+    assert with_site_anchors("`[it](#Example)`", page) == "`[it](#Example)`"
+    for anchor in ["whats-β-beta", "A-comment"]:
+        with pytest.raises(ValueError, match="whose headings are"):
+            with_site_anchors(f"[it](#{anchor})", page)
+
+
+def test_plain_solutions_are_folded_and_bare_pictures_keep_their_alt_text(tmp_path):
+    coin_chapter(tmp_path / "root" / "notebooks")
+    write(tmp_path / "root/notebooks/02-a.ipynb", code("", bare_picture("red", 'A "<b>" curve')))
+    stage(tmp_path / "root", tmp_path / "source")
+    coin, other = map(chapters.read, sorted((tmp_path / "source/notebooks").iterdir()))
+    assert coin["cells"][4]["source"].startswith("<details><summary>Solution</summary>")
+    assert (
+        'alt="A &quot;&lt;b&gt;&quot; curve"' in next(chapters.displays(other))["data"]["text/html"]
+    )
+
+
+@pytest.fixture
+def phone(site):
+    """A phone-sized page, the site's address, and a list of whatever fails or looks outside."""
+    if not find_chromium():
+        stop = pytest.fail if os.environ.get("LCS_TEACH_REQUIRE_BROWSER") == "1" else pytest.skip
+        stop("Chromium is not on PATH.")
+    handler = partial(SimpleHTTPRequestHandler, directory=site)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server, sync_playwright() as playwright:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        url, faults = f"http://127.0.0.1:{server.server_port}/", []
+        browser = playwright.chromium.launch(executable_path=find_chromium())
+        page = browser.new_page(viewport={"width": 360, "height": 740})
+        page.set_default_timeout(120_000)
+        page.route(
+            lambda address: not address.startswith(url),
+            lambda route: (faults.append(route.request.url), route.abort()),
+        )
+        page.on("response", lambda response: response.status >= 400 and faults.append(response.url))
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        yield page, url, faults
+        browser.close()
+        server.shutdown()
+
+
+@pytest.mark.browser
+def test_every_page_stays_local_renders_its_mathematics_and_fits_a_phone(site, pages, phone):
+    page, url, faults = phone
+    formulas = 0
+    for name in sorted(path.relative_to(site).as_posix() for path in pages):
+        page.goto(url + name)
+        page.evaluate("document.querySelectorAll('article details').forEach(d => d.open = true)")
+        page.evaluate("async () => { await window.MathJax?.startup?.promise }")
+        formulas += page.locator(".math mjx-container").count()
+        # MathJax marks a malformed formula as an error, and an unknown command in red.
+        wrong = ".math:not(:has(mjx-container)), mjx-merror, mjx-mtext[style*='red']"
+        faults += [f"{name}: {text}" for text in page.locator(wrong).all_text_contents()]
+        if page.evaluate("document.documentElement.scrollWidth") > 360:
+            faults.append(f"{name} scrolls sideways")
+    assert faults == []
+    assert formulas > 0
+
+
+@pytest.mark.browser
+def test_search_finds_the_chapter_on_a_term(phone):
+    page, url, faults = phone
+    page.goto(f"{url}search.html?q=Laplace")
+    page.locator("ul.search a[href*='02-the-laplace-correction']").first.wait_for()
+    assert faults == []

@@ -1,0 +1,171 @@
+import json
+import os
+import sys
+import urllib.error
+import urllib.request
+from pathlib import Path
+
+import nbformat
+import pytest
+from commands.samples import coin_chapter, prose, register_kernel, server, write
+from nbformat.sign import NotebookNotary
+
+from lcs_teach import resources
+from lcs_teach.cli import main
+from lcs_teach.commands import start
+
+WORK = Path("cours d'été")
+COIN = WORK / "01-coin.ipynb"
+MANIFEST = WORK / ".lcs-teach.json"
+
+
+def copy(*options):
+    return main(["start", str(WORK), "--copy-only", *options])
+
+
+def test_an_upgrade_adds_and_refreshes_but_keeps_changed_chapters(shipped, capsys):
+    assert copy() == 0
+    assert COIN.read_bytes() == (shipped / COIN.name).read_bytes()
+    COIN.write_text("my work")
+    coin_chapter(shipped, "# A better coin")
+    write(shipped / "00-start.ipynb", prose("# A better start"))
+    write(shipped / "02-new.ipynb", prose("# New"))
+    capsys.readouterr()
+    for _ in range(2):
+        assert copy() == 0
+        assert COIN.read_text() == "my work"
+    for name in ["00-start.ipynb", "02-new.ipynb"]:
+        assert (WORK / name).read_bytes() == (shipped / name).read_bytes()
+    said = capsys.readouterr().out
+    assert "Added:\n  02-new.ipynb" in said
+    assert "not changed them:\n  00-start.ipynb" in said
+    assert said.count("now differs:\n  01-coin.ipynb") == 2
+
+
+def test_a_renamed_chapter_is_copied_afresh(shipped):
+    copy()
+    COIN.rename(WORK / "mine.ipynb")
+    copy()
+    assert COIN.read_bytes() == (shipped / COIN.name).read_bytes()
+
+
+@pytest.mark.parametrize(
+    "damage", [None, b"", b"\xff\x00", b"[]", b"3", b"{}", b'{"version": 1, "files": [1]}']
+)
+def test_a_lost_or_damaged_manifest_loses_no_work_and_heals(shipped, damage):
+    copy()
+    COIN.write_text("my work")
+    MANIFEST.unlink() if damage is None else MANIFEST.write_bytes(damage)
+    assert copy() == 0
+    write(shipped / "00-start.ipynb", prose("# A better start"))
+    assert copy() == 0
+    assert COIN.read_text() == "my work"
+    assert b"better" in (WORK / "00-start.ipynb").read_bytes()
+
+
+def test_a_folder_from_a_newer_release_is_not_downgraded(shipped, capsys):
+    copy()
+    MANIFEST.write_text('{"version": 2}')
+    assert copy() == 1
+    assert "newer lcs-teach" in capsys.readouterr().err
+    assert MANIFEST.read_text() == '{"version": 2}'
+
+
+def test_the_edition_switches_both_ways_and_is_remembered(shipped):
+    copy()
+    for options in (["--no-solutions"], []):
+        copy(*options)
+        homework = nbformat.read(COIN, 4)
+        nbformat.validate(homework)
+        assert homework.cells == [
+            cell
+            for cell in nbformat.read(shipped / COIN.name, 4).cells
+            if "secret" not in cell.source
+        ]
+    copy("--solutions")
+    assert b"secret" in COIN.read_bytes()
+
+
+def test_a_failed_write_leaves_the_old_chapter_whole(shipped, monkeypatch, capsys):
+    copy()
+    before = {path: path.read_bytes() for path in WORK.iterdir()}
+    coin_chapter(shipped, "# A better coin")
+
+    def full(_):
+        raise OSError("No space left on device")
+
+    monkeypatch.setattr(os, "fsync", full)
+    assert copy() == 1
+    assert "No space" in capsys.readouterr().err
+    assert {path: path.read_bytes() for path in WORK.iterdir()} == before
+
+
+@pytest.mark.skipif(os.name == "nt", reason="links need privileges on Windows")
+def test_a_link_or_a_folder_with_a_chapters_name_is_left_alone(shipped):
+    (WORK / "00-start.ipynb").mkdir(parents=True)
+    COIN.symlink_to("elsewhere")
+    assert copy() == 0
+    assert COIN.is_symlink() and not (WORK / "elsewhere").exists()
+
+
+def test_the_originals_and_plain_files_are_refused_as_folders(shipped, capsys):
+    Path("file").write_text("mine")
+    assert main(["start", str(shipped), "--no-solutions", "--copy-only"]) == 1
+    assert main(["start", "file", "--copy-only"]) == 1
+    said = capsys.readouterr().err
+    assert "originals" in said and "is a file" in said
+    assert b"secret" in (shipped / COIN.name).read_bytes()
+
+
+def test_starting_inside_the_working_folder_does_not_nest_another(shipped, monkeypatch):
+    main(["start", "--copy-only"])
+    monkeypatch.chdir("lcs-course")
+    main(["start", "--copy-only"])
+    assert Path(COIN.name).exists() and not Path("lcs-course").exists()
+
+
+def test_only_our_own_copies_are_trusted(shipped):
+    write(WORK / "00-start.ipynb", prose("# From someone else"))
+    copy("--no-solutions")
+    notary = NotebookNotary(data_dir=os.environ["JUPYTER_DATA_DIR"])
+    trusted = [notary.check_signature(nbformat.read(p, 4)) for p in sorted(WORK.glob("*.ipynb"))]
+    notary.store.close()
+    assert trusted == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("words", "folder", "passed_on"),
+    [
+        ("--port 9000", "lcs-course", "--port 9000"),
+        ("mine --port 9000 --no-solutions --no-browser", "mine", "--port 9000 --no-browser"),
+        ("--no-solutions mine -- --ip=::1", "mine", "--ip=::1"),
+    ],
+)
+def test_further_arguments_go_to_jupyterlab(shipped, monkeypatch, words, folder, passed_on):
+    calls = []
+    monkeypatch.setattr(start, "compile_once", lambda: calls.append("compile"))
+    monkeypatch.setattr(start, "_open_lab", lambda *arguments: calls.append(arguments))
+    assert main(["start", *words.split()]) == 0
+    assert calls == ["compile", (Path(folder).resolve(), passed_on.split())]
+
+
+def test_jupyterlab_opens_at_the_first_chapter_with_a_token_and_this_python(tmp_path, capsys):
+    register_kernel("python3", "/another/environment/python")
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    first = min(resources.NOTEBOOKS.glob("*.ipynb")).name
+    with server(tmp_path, "-m", "lcs_teach", "start", str(WORK)) as lab:
+
+        def get(path):
+            with direct.open(f"{lab['url']}{path}?token={lab['token']}") as response:
+                return json.load(response)
+
+        assert f"/lab/tree/{first}?token=" in lab["log"]
+        with pytest.raises(urllib.error.HTTPError, match="403"):
+            direct.open(f"{lab['url']}api/contents")
+        cells = get(f"api/contents/{first}")["content"]["cells"]
+        assert {c["metadata"]["trusted"] for c in cells if c["cell_type"] == "code"} == {True}
+        assert get("api/kernelspecs")["kernelspecs"]["python3"]["spec"]["argv"][0] == sys.executable
+        main(["doctor"])
+    said = capsys.readouterr().out
+    assert f"The server at {lab['url']} has the widget extension" in said
+    assert f"The server at {lab['url']} runs the chapters with this Python" in said
