@@ -1,0 +1,99 @@
+"""The exercises of chapter 01."""
+
+from typing import Any
+
+import numpy as np
+
+from lcs_teach.bayes.beta import Beta
+from lcs_teach.course import Experiment, Function, NotYet, Number, Question
+
+one_more_toss = Number(
+    "01.1",
+    answer=8 / 17,
+    success="With two heads and two tails, the fair coin has become the favourite.",
+    mistakes={
+        0.2: "That is prior times likelihood. Now divide by the total for all three coins.",
+        0.4: "That was the belief before the fourth toss. The new tail changes it.",
+        0.5: "That is the chance of tails given the fair coin. You want the reverse.",
+        1 / 3: "You used the fourth toss alone. Its prior is the posterior after the first three.",
+        8 / 23: "You updated on heads. The chance of tails is 1 − a.",
+        1 / 16: "That is the likelihood of the four tosses. Compare it with the other two coins'.",
+    },
+)
+
+
+def _rescaled(weights: np.ndarray) -> np.ndarray:
+    return weights / weights.sum()
+
+
+_THREE, _FIVE = np.array([0.25, 0.5, 0.75]), np.linspace(0.1, 0.9, 5)
+
+grid_update = Function(
+    "01.2",
+    reference=lambda a, prior, c, d: _rescaled(prior * a**c * (1 - a) ** (d - c)),
+    cases=[
+        (_THREE, np.array([0.2, 0.5, 0.3]), 2, 3),
+        (_THREE, np.array([0.1, 0.8, 0.1]), 0, 2),
+        (_FIVE, np.full(5, 0.2), 8, 10),
+        (_FIVE, np.array([0.4, 0.3, 0.2, 0.1, 0.0]), 0, 0),
+    ],
+    success="That is the whole of Bayes' rule, for any prior that you can write on a grid.",
+    mistakes={
+        lambda a, prior, c, d: prior * a**c * (1 - a) ** (d - c): (
+            "Your result does not add up to 1. Divide it by its sum."
+        ),
+        lambda a, prior, c, d: _rescaled(a**c * (1 - a) ** (d - c)): (
+            "You left out the prior, which is harmless only when it is flat."
+        ),
+        lambda a, prior, c, d: _rescaled(prior * a**c * (1 - a) ** d): (
+            "You raised 1 − a to the number of tosses, not the number of tails."
+        ),
+        lambda a, prior, c, d: _rescaled(prior * a**c): "You left out the tails.",
+        lambda a, prior, c, d: _rescaled(prior * a ** (d - c) * (1 - a) ** c): (
+            "You swapped heads and tails."
+        ),
+    },
+)
+
+halving = Question(
+    "01.3",
+    answer="c",
+    explanations={
+        "a": "Doubling would do if the width fell in proportion to the tosses. But lucky and "
+        "unlucky tosses only partly cancel. Compare 40 tosses with 80 in the widget.",
+        "b": "The first tosses do narrow the interval quickly, but each new one counts for less "
+        "than the one before. Compare 40 tosses with 50 in the widget.",
+        "c": "The width falls with the square root of the tosses, so half the width costs four "
+        "times as many.",
+        "d": "Each toss stays random, but the interval describes what you know about the bias, "
+        "which is fixed. Enough tosses pin it down as tightly as you like.",
+    },
+)
+
+
+def _judge_sceptic(prior: Any) -> str:
+    if not isinstance(prior, Beta):
+        raise NotYet("The answer should be a prior, written like `lcs.Beta(2, 2)`.")
+    if abs(prior.mean - 0.5) > 1e-9:
+        raise NotYet(f"This prior has mean {prior.mean:.4g}, so it does not favour a fair coin.")
+    first, second = prior.update(80, 100).interval()[0], prior.update(160, 200).interval()[0]
+    if first > 0.5:
+        raise NotYet(f"Too easily persuaded: after 80 of 100 the interval starts at {first:.4f}.")
+    if second <= 0.5:
+        raise NotYet(f"Too stubborn: after 160 of 200 the interval still starts at {second:.4f}.")
+    return (
+        f"The interval starts at {first:.3f} after 100 tosses and at {second:.3f} after 200. "
+        f"This sceptic acts like someone who has already watched {prior.strength:,.0f} tosses."
+    )
+
+
+sceptic = Experiment(
+    "01.4",
+    judge=_judge_sceptic,
+    mistakes=[
+        (Beta(30, 30), "Too easily persuaded"),
+        (Beta(5000, 5000), "Too stubborn"),
+        (Beta(1, 60), "does not favour a fair coin"),
+        (500, "should be a prior"),
+    ],
+)

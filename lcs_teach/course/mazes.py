@@ -1,0 +1,192 @@
+"""Drawing any `Woods` on an axis: the map, the animat, values, policies and what a rule matches.
+
+Call `draw_map` first; the rest add a layer each, and work inside a `Backdrop`. A cell's centre
+is at x = column, y = row, with north at the top. A *state* is a cell's place in `woods.cells`.
+"""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
+from matplotlib.colors import to_rgb
+from matplotlib.patches import Circle
+from numpy.typing import ArrayLike
+
+from lcs_teach.course.palette import colour
+from lcs_teach.problems.conditions import WILDCARD, matching
+from lcs_teach.problems.exact import greedy_policy
+from lcs_teach.problems.maps import EMPTY, FOOD, TREE
+from lcs_teach.problems.woods import MOVES, REWARD, Cell, Woods
+
+GROUND = {EMPTY: "#EEEADF", TREE: "#2F4F4F", FOOD: colour("orange")}
+STEPS = np.array([(right, down) for down, right in MOVES.values()])  # each action as (x, y)
+N_BITS = 2 * len(MOVES)
+_CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) / 2
+_SMALLEST_TEXT = 4.5  # points
+
+
+def draw_map(ax: Axes, woods: Woods, *, numbered: bool = False) -> None:
+    """Draw the trees and the food. With `numbered`, each empty cell shows its state."""
+    symbols = {(r, c): s for r, row in enumerate(woods.grid) for c, s in enumerate(row)}
+    _frame(ax, len(woods.grid), len(woods.grid[0]))
+    colours = [GROUND[symbol] for symbol in symbols.values()]
+    _squares(ax, symbols, facecolors=colours, edgecolors="#C9C6BC", linewidths=0.6, zorder=1)
+    _write(ax, {cell: "F" for cell, s in symbols.items() if s == FOOD}, 0.42, weight="bold")
+    if numbered:
+        corners = {(r - 0.3, c - 0.43): str(state) for state, (r, c) in enumerate(woods.cells)}
+        _write(ax, corners, 0.24, color="#555555", ha="left")
+
+
+def draw_animat(ax: Axes, woods: Woods, state: int, *, sensors: bool = True) -> None:
+    """Draw the animat. With `sensors`, outline the eight cells it senses, each with its bits."""
+    row, column = cell = woods.cells[state]
+    ax.add_patch(Circle((column, row), 0.27, fc=colour("purple"), ec="black", lw=1, zorder=6))
+    if sensors:
+        around = woods.neighbours(cell)
+        edge = colour("purple")
+        _squares(ax, around, 0.9, facecolors="none", edgecolors=edge, linewidths=1.8, zorder=3)
+        for (r, c), bits in zip(around, pairs(woods.percept(cell)), strict=True):
+            ink = "white" if woods.grid[r][c] == TREE else "black"
+            _write(ax, {(r + 0.3, c): bits}, 0.25, color=ink, family="monospace")
+
+
+def draw_move(ax: Axes, woods: Woods, state: int, aimed: int, went: int) -> None:
+    """Draw one move from a state. After a slip, the aim is a grey arrow and the move a red one."""
+    row, column = woods.cells[state]
+    arrows = {aimed: "grey", went: "red" if went != aimed else "black"}
+    starts = np.tile((column, row), (len(arrows), 1))
+    _arrows(ax, starts, 0.72 * STEPS[list(arrows)], [*map(colour, arrows.values())], 0.065)
+
+
+def draw_values(
+    ax: Axes, woods: Woods, values: ArrayLike, *, top: float = REWARD, digits: int | None = 0
+) -> None:
+    """Shade each state from white at 0 to blue at `top`, and print its value at the cell's foot.
+
+    `digits=None` prints nothing. A value that is not finite is left blank.
+    """
+    values = _one_for_each_state(woods, values, "values")
+    shown = np.isfinite(values)
+    depth = np.where(shown, values / top, 0).clip(0, 1)[:, None]
+    shades = 1 + depth * (np.array(to_rgb(colour("sky"))) - 1)
+    _squares(ax, woods.cells, facecolors=shades, edgecolors="#C9C6BC", linewidths=0.6, zorder=2)
+    if digits is not None:
+        feet = zip(woods.cells, values, shown, strict=True)
+        _write(ax, {(r + 0.33, c): f"{v:.{digits}f}" for (r, c), v, ok in feet if ok}, 0.28)
+
+
+def draw_policy(ax: Axes, woods: Woods, q: ArrayLike, *, flagged: Iterable[int] = ()) -> None:
+    """Draw an arrow for each state's best action, or for each of several that tie.
+
+    `q` has a row for each state and a column for each action. A state in which all eight tie has
+    no arrow. The arrows of the `flagged` states are red, and their cells are outlined.
+    """
+    best = greedy_policy(_one_for_each_state(woods, q, "q")) > 0
+    states, actions = np.nonzero(best & ~best.all(axis=1, keepdims=True))
+    marked = list(flagged)
+    directions = STEPS[actions] / np.linalg.norm(STEPS[actions], axis=1, keepdims=True)
+    alone = (best.sum(axis=1) == 1)[states, None]
+    centres = np.array(woods.cells)[states, ::-1] - (0, 0.13)
+    inks = [colour("red" if state in marked else "black") for state in states]
+    lengths, widths = np.where(alone, 0.5, 0.36), np.where(alone, 0.045, 0.028)
+    _arrows(ax, centres - 0.25 * alone * directions, lengths * directions, inks, widths)
+    outlined = [woods.cells[state] for state in marked]
+    _squares(ax, outlined, 0.93, facecolors="none", edgecolors=colour("red"), lw=1.6, zorder=3)
+
+
+def draw_q(ax: Axes, woods: Woods, q: ArrayLike, *, flagged: Iterable[int] = ()) -> None:
+    """Draw a table of Q-values, such as `learner.q_values()`, as best values and best actions."""
+    draw_values(ax, woods, np.max(np.asarray(q), axis=1))
+    draw_policy(ax, woods, q, flagged=flagged)
+
+
+def light_states(ax: Axes, woods: Woods, states: Iterable[int], hue: str = "sky") -> None:
+    """Light up the cells of some states, such as `matched_states(woods, condition)`."""
+    cells = [woods.cells[state] for state in states]
+    fill = (*to_rgb(colour(hue)), 0.55)
+    _squares(ax, cells, 0.94, facecolors=[fill], edgecolors=colour(hue), lw=1.6, zorder=2.5)
+
+
+def draw_condition(ax: Axes, condition: str) -> None:
+    """Draw a condition or a percept on an axis of its own, as the eight cells round the animat."""
+    looks = {"00": GROUND[EMPTY], "10": GROUND[TREE], "11": GROUND[FOOD], "##": "white"}
+    around = [(1 + down, 1 + right) for down, right in MOVES.values()]
+    sensed = pairs(condition)
+    _frame(ax, 3, 3)
+    colours = [looks.get(bits, "#D9D9D9") for bits in sensed]
+    _squares(ax, around, facecolors=colours, edgecolors="#C9C6BC", linewidths=0.6, zorder=1)
+    ax.add_patch(Circle((1, 1), 0.27, fc=colour("purple"), ec="black", lw=1, zorder=6))
+    for (r, c), name, bits in zip(around, MOVES, sensed, strict=True):
+        ink = "white" if bits == "10" else "black"
+        _write(ax, {(r + 0.08, c): bits}, 0.34, color=ink, family="monospace")
+        _write(ax, {(r - 0.3, c): name}, 0.2, color=ink)
+
+
+def matched_states(woods: Woods, condition: str) -> np.ndarray:
+    """The states whose percept matches a condition: sixteen of 0, 1 and #, with any spaces."""
+    codes = [WILDCARD if s == "#" else int(s) for s in "".join(pairs(condition))]
+    return np.flatnonzero(matching(np.array(codes), woods.layout.unpack(woods.task.percepts)))
+
+
+def pairs(condition: str) -> list[str]:
+    """A condition or a percept as eight pairs of symbols, one for each sensor."""
+    symbols = "".join(condition.split())
+    if len(symbols) != N_BITS or set(symbols) - set("01#"):
+        raise ValueError(
+            f"A condition in the woods has {N_BITS} symbols, each 0, 1 or #: two for each sensor, "
+            f"clockwise from north. {condition!r} has {len(symbols)}"
+            + (", and not all are 0, 1 or #." if set(symbols) - set("01#") else ".")
+        )
+    return [symbols[i : i + 2] for i in range(0, N_BITS, 2)]
+
+
+def _one_for_each_state(woods: Woods, values: ArrayLike, name: str) -> np.ndarray:
+    values = np.atleast_1d(np.asarray(values, float))
+    if len(values) != len(woods.cells):
+        raise ValueError(
+            f"This map has {len(woods.cells)} empty cells, but {name} has {len(values)} rows. "
+            "Was it learnt in another maze?"
+        )
+    return values
+
+
+def _frame(ax: Axes, rows: int, columns: int) -> None:
+    ax.set(xlim=(-0.52, columns - 0.48), ylim=(rows - 0.48, -0.52), xticks=[], yticks=[])
+    ax.set_aspect("equal")
+    ax.spines[:].set_visible(False)
+
+
+def _squares(ax: Axes, cells: Iterable[Cell], side: float = 1, **look: Any) -> None:
+    centres = np.reshape(list(cells), (-1, 1, 2))[:, :, ::-1]
+    ax.add_collection(PolyCollection(list(centres + side * _CORNERS), **look), autolim=False)
+
+
+def _arrows(ax: Axes, starts: np.ndarray, moves: np.ndarray, inks: list, width: Any) -> None:
+    """Arrows as polygons in the map's own units, so that they scale with it."""
+    along = moves / np.linalg.norm(moves, axis=1, keepdims=True)
+    across, tips = along[:, ::-1] * (-1, 1), starts + moves
+    necks = tips - 4.2 * width * along
+    side = [(starts, 0.5), (necks, 0.5), (necks, 2.2)]
+    outline = [*side, (tips, 0), *((point, -half) for point, half in side[::-1])]
+    shapes = np.stack([point + half * width * across for point, half in outline], axis=1)
+    arrows = PolyCollection(list(shapes), facecolors=inks, linewidths=0, zorder=5, clip_on=False)
+    ax.add_collection(arrows, autolim=False)
+
+
+def _write(ax: Axes, texts: dict, height: float, **look: Any) -> None:
+    """Write at each (row, column), in letters `height` cells high, unless too small to read."""
+    # The layout is not settled yet, so judge the axis's size from its share of the figure.
+    inches = ax.get_position(original=True).size * ax.figure.bbox.size / ax.figure.dpi
+    if place := ax.get_subplotspec():
+        grid: Any = place.get_gridspec()
+        spans = (grid.get_width_ratios(), place.colspan), (grid.get_height_ratios(), place.rowspan)
+        shares = [np.take(ratios, span).sum() / np.sum(ratios) for ratios, span in spans]
+        inches = np.multiply(shares, ax.figure.bbox.size / ax.figure.dpi) * (0.93, 0.82)
+    cell = 72 * min(inches / np.abs([np.ptp(ax.get_xlim()), np.ptp(ax.get_ylim())]))
+    size = min(height * cell, 15)
+    if size >= _SMALLEST_TEXT:
+        options: dict = {"ha": "center", "va": "center", "fontsize": size, "zorder": 7} | look
+        for (row, column), text in texts.items():
+            ax.text(column, row, text, in_layout=False, **options)

@@ -1,0 +1,205 @@
+"""Figures that carry their alt text and key numbers, and a quick way to redraw them.
+
+Nothing here uses pyplot or changes matplotlib's settings. A picture has its own white ground,
+so it reads the same in a dark theme, and twice the pixels it is shown at, so it stays sharp.
+"""
+
+import base64
+import io
+import textwrap
+import threading
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from html import escape
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
+from numpy.typing import ArrayLike
+from PIL import Image
+
+from lcs_teach.course.markup import rounded
+from lcs_teach.course.palette import COLOURS, colour, style
+
+DPI = 200
+WIDTH = 7.2  # inches, shown as 720 pixels
+
+# Widgets draw on threads of their own, and matplotlib's text layout is not thread-safe.
+_DRAWING = threading.RLock()
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A finished figure, with its description and its key numbers."""
+
+    png: bytes = field(repr=False)
+    width: int
+    height: int
+    alt: str
+    numbers: str
+
+    @property
+    def text(self) -> str:
+        """The picture in words and numbers, which is what nbval compares."""
+        return f"{self.alt}\n{self.numbers}"
+
+    def bundle(self) -> tuple[dict[str, Any], dict[str, Any]]:
+        """Display data and metadata. JupyterLab takes alt text only from the HTML form."""
+        smaller = io.BytesIO()
+        Image.open(io.BytesIO(self.png)).save(smaller, "png", optimize=True)
+        encoded = base64.b64encode(smaller.getvalue()).decode("ascii")
+        html = (
+            f'<img alt="{escape(self.alt)}" width="{self.width}" '
+            f'style="max-width:100%;height:auto" src="data:image/png;base64,{encoded}">'
+        )
+        data = {"image/png": encoded, "text/html": html, "text/plain": self.text}
+        return data, {"image/png": {"width": self.width, "height": self.height, "alt": self.alt}}
+
+    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        return self.bundle()
+
+
+def figure(
+    rows: int = 1, columns: int = 1, *, height: float = 3.3, width: float = WIDTH, **options: Any
+) -> tuple[Figure, Any]:
+    """A figure and its axes in the course's style. `options` go to `Figure.subplots`."""
+    layout = ConstrainedLayoutEngine(h_pad=0.06, w_pad=0.08)
+    fig = Figure((width, height), DPI, facecolor="white", layout=layout)
+    FigureCanvasAgg(fig)
+    axes = fig.subplots(rows, columns, **options)
+    for ax in fig.axes:
+        ax.spines[["top", "right"]].set_visible(False)
+        ax.set_prop_cycle(color=list(COLOURS.values()))
+        ax.set_axisbelow(True)
+        ax.grid(color="#EBEBEB", linewidth=0.7)
+    return fig, axes
+
+
+def picture(fig: Figure, alt: str, numbers: Mapping[str, Any]) -> Picture:
+    """Finish a figure.
+
+    Parameters
+    ----------
+    alt
+        What the figure shows, for a reader who cannot see it.
+    numbers
+        A few named results that the figure rests on. If one changes, nbval fails.
+    """
+    with _DRAWING:
+        _finish(fig)
+        fig.canvas.draw()
+    return _capture(fig, alt, numbers)
+
+
+class Backdrop:
+    """The fixed parts of a figure, drawn once, for a widget that must keep up with a slider.
+
+    Inside ``with backdrop:``, plot on the axes as usual and return `backdrop.picture(...)`.
+    Only what was added, and the axes' titles, are drawn; leaving the block removes it again.
+    Limits, ticks and layout stay as they were when the backdrop was made.
+    """
+
+    def __init__(self, fig: Figure) -> None:
+        self._figure = fig
+        self._canvas = FigureCanvasAgg(fig)
+        self._titles = [ax.get_title() for ax in fig.axes]
+        with _DRAWING:
+            _finish(fig)
+            fig.draw_without_rendering()
+            fig.set_layout_engine("none")
+            for ax in fig.axes:
+                ax.set_autoscale_on(False)
+                ax.title.set_alpha(0)
+            self._canvas.draw()
+        self._pixels = self._canvas.copy_from_bbox(fig.bbox)
+        self._fixed = {artist for ax in fig.axes for artist in ax.get_children()}
+
+    def __enter__(self) -> "Backdrop":
+        _DRAWING.acquire()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        try:
+            for ax, title in zip(self._figure.axes, self._titles, strict=True):
+                for artist in self._added(ax):
+                    artist.remove()
+                ax.containers.clear()
+                ax.title.set_text(title)
+        finally:
+            _DRAWING.release()
+
+    def picture(self, alt: str, numbers: Mapping[str, Any]) -> Picture:
+        """The backdrop with what was added to it. The arguments are those of `picture`."""
+        self._canvas.restore_region(self._pixels)
+        _finish(self._figure)
+        for ax in self._figure.axes:
+            ax.title.set_alpha(1)
+            for artist in [*sorted(self._added(ax), key=Artist.get_zorder), ax.title]:
+                ax.draw_artist(artist)
+        return _capture(self._figure, alt, numbers)
+
+    def _added(self, ax: Axes) -> list[Artist]:
+        return [artist for artist in ax.get_children() if artist not in self._fixed]
+
+
+def plot_seeds(ax: Axes, x: ArrayLike, curves: ArrayLike, name: str, **changes: Any) -> np.ndarray:
+    """Plot the mean of `curves` (a row to a seed) in `style(name, **changes)`, and return it.
+
+    The band runs from the 10th to the 90th percentile of the seeds.
+    """
+    runs = np.atleast_2d(np.asarray(curves, float))
+    low, high = np.percentile(runs, [10, 90], axis=0)
+    ax.fill_between(np.asarray(x), low, high, color=colour(name), alpha=0.16, linewidth=0)
+    ax.plot(x, runs.mean(axis=0), **style(name, **changes))
+    return runs.mean(axis=0)
+
+
+def literal(text: object) -> str:
+    """A reader's text, made safe for a title or a label: a dollar sign starts no formula."""
+    return str(text).replace("$", r"\$")
+
+
+def _finish(fig: Figure) -> None:
+    """Give titles and legends the course's look, and wrap the titles that would not fit."""
+    letters = 10.5 * fig.get_figwidth()
+    headline = fig.get_suptitle()
+    if headline:
+        fig.suptitle(_wrapped(headline, letters), fontsize=10.5, fontweight="bold")
+    for ax in fig.axes:
+        place = ax.get_subplotspec()
+        share = len(place.colspan) / place.get_gridspec().ncols if place else 1
+        ax.title.set_text(_wrapped(ax.get_title(), letters * share))
+        ax.title.set_fontsize(10 if headline else 10.5)
+        ax.title.set_fontweight("normal" if headline else "bold")
+    for legend in [*fig.legends, *(ax.get_legend() for ax in fig.axes)]:
+        if legend:
+            legend.get_frame().set_linewidth(0)
+
+
+def _wrapped(title: str, letters: float) -> str:
+    return title if "\n" in title or "$" in title else textwrap.fill(title, int(letters))
+
+
+def _capture(fig: Figure, alt: str, numbers: Mapping[str, Any]) -> Picture:
+    if not alt.strip() or not numbers:
+        raise ValueError("A picture needs alt text and at least one key number.")
+    canvas: Any = fig.canvas
+    size = canvas.get_width_height(physical=True)
+    image = Image.frombuffer("RGBA", size, canvas.buffer_rgba(), "raw", "RGBA", 0, 1)
+    lines = "\n".join(f"{name}: {rounded(value)}" for name, value in numbers.items())
+    return Picture(_png(image), size[0] // 2, size[1] // 2, alt, lines)
+
+
+def _png(image: Image.Image) -> bytes:
+    """Encode with a palette, which is several times quicker and smaller than full colour."""
+    indexed = image.quantize(256, Image.Quantize.FASTOCTREE)
+    palette = np.array(indexed.getpalette("RGB")).reshape(-1, 3)
+    palette[palette.min(axis=1) >= 252] = 255  # averaging leaves the ground a shade off white
+    indexed.putpalette(palette.astype(np.uint8).tobytes(), "RGB")
+    file = io.BytesIO()
+    indexed.save(file, "png", compress_level=1)
+    return file.getvalue()

@@ -1,0 +1,233 @@
+"""The frame around every widget: controls, redrawing, errors, and a still for the stored page."""
+
+import inspect
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from html import escape
+from typing import Any
+
+import ipywidgets
+
+from lcs_teach.course.controls import Button, Control, Hidden
+from lcs_teach.course.markup import Html, paragraph, rounded, without_math
+from lcs_teach.course.pictures import Picture
+
+View = tuple[Picture | Html, ...]
+
+CACHE_SIZE = 64
+HOW_TO_RUN = (
+    "This is a still of a widget. Run the cell in JupyterLab to get its controls. "
+    "If they do not appear, run `lcs-teach doctor` in a terminal."
+)
+_CSS = """<style>
+.lcs-code input, .lcs-code textarea {font-family: var(--jp-code-font-family, monospace) !important}
+.lcs-widget .widget-label {white-space: normal; line-height: 1.15; height: auto; align-self: center}
+.lcs-widget :is(.noUi-handle, button):focus-visible {outline: 2px solid #56B4E9; outline-offset: 0}
+.lcs-widget .widget-toggle-buttons {display: flex; flex-direction: row}
+.lcs-widget .widget-toggle-buttons > label {flex: none; text-align: right; margin-right: 8px}
+.lcs-widget .widget-toggle-button.mod-active {background: #0072B2; color: white; box-shadow: none}
+.lcs-widget .widget-html-content {line-height: 1.4; min-width: 0}
+.lcs-spoken {position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%)}
+</style>"""
+
+
+class Widget:
+    """Controls, and a function that turns their settings into something to look at.
+
+    Parameters
+    ----------
+    draw
+        Takes one keyword argument for each control, and returns a `Picture`, an `Html`, or a
+        tuple of them. The same settings must give the same result. A slow function can be a
+        generator that yields better and better results; it is closed when the settings change.
+    buttons
+        Buttons that change the settings. Reset is always there.
+    **controls
+        The controls, from top to bottom.
+    """
+
+    def __init__(
+        self, draw: Callable[..., Any], /, *, buttons: Sequence[Button] = (), **controls: Control
+    ) -> None:
+        self.controls = controls
+        self.error: Exception | None = None
+        self.view: View = ()
+        self._draw = draw
+        self._slow = inspect.isgeneratorfunction(draw)
+        self._defaults = {name: control.value for name, control in controls.items()}
+        self.buttons = [*buttons, Button("Reset", lambda _: self._defaults)]
+        self._cache: OrderedDict[tuple, View] = OrderedDict()
+
+        # One worker at a time draws the newest wanted settings; any between are never drawn.
+        self._lock = threading.RLock()
+        self._wanted: dict[str, Any] | None = None
+        self._worker: threading.Thread | None = None
+        self._holding = False
+
+        self._inputs = {name: control.build(not self._slow) for name, control in controls.items()}
+        for live in self._inputs.values():
+            live.observe(lambda _: self._request(), "value")
+        self._status = ipywidgets.HTML(layout={"margin": "4px 10px"})
+        self._spoken = ipywidgets.HTML().add_class("lcs-spoken")
+        self._stage = ipywidgets.VBox().add_class("lcs-stage")
+        self._slots: dict[tuple[int, type], Any] = {}
+        self._box = self._assemble()
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The value of each control."""
+        values = {name: live.value for name, live in self._inputs.items()}
+        # A browser's slider may report 0.3 as 0.30000000000000004.
+        return {k: float(f"{v:.12g}") if type(v) is float else v for k, v in values.items()}
+
+    def views(self, **settings: Any) -> Iterator[View]:
+        """What `draw` gives for these settings (and the first value of the rest), in order."""
+        result = self._draw(**self._defaults | settings)
+        if inspect.isgenerator(result):
+            with closing(result):
+                yield from map(_as_view, result)
+        else:
+            yield _as_view(result)
+
+    def set(self, **settings: Any) -> None:
+        """Move some controls, and redraw once."""
+        with self._lock:
+            self._holding = True
+            try:
+                for name, value in settings.items():
+                    self._inputs[name].value = value
+            finally:
+                self._holding = False
+            self._request()
+
+    def press(self, label: str) -> None:
+        """Press the button with this label."""
+        button = {button.label: button for button in self.buttons}[label]
+        try:
+            self.set(**button.change(self.settings))
+        except Exception as error:
+            self._fail(error)
+
+    def wait(self) -> View:
+        """Wait for the drawing to finish. Return what is shown, or raise the error that is."""
+        while worker := self._worker:
+            worker.join()
+        if self.error:
+            raise self.error
+        return self.view
+
+    def _assemble(self) -> Any:
+        keys = []
+        for button in self.buttons:
+            keys.append(ipywidgets.Button(description=button.label, layout={"width": "auto"}))
+            keys[-1].on_click(lambda key: self.press(key.description))
+        row = ipywidgets.HBox([*keys, self._status], layout={"flex_flow": "row wrap"})
+        shown = [self._inputs[k] for k, c in self.controls.items() if not isinstance(c, Hidden)]
+        css = ipywidgets.HTML(_CSS, layout={"display": "none"})
+        box = ipywidgets.VBox([css, *shown, row, self._stage, self._spoken])
+        return box.add_class("lcs-widget")
+
+    def _request(self) -> None:
+        with self._lock:
+            if self._holding:
+                return
+            self._wanted = self.settings
+            if self._slow:
+                self._status.value = '<i class="lcs-busy">Running…</i>'
+            if self._worker is None:
+                worker = threading.Thread(target=self._work, daemon=True)
+                worker.start()
+                self._worker = worker
+
+    def _work(self) -> None:
+        while True:
+            with self._lock:
+                settings, self._wanted = self._wanted, None
+                if settings is None:
+                    self._status.value = ""
+                    self._worker = None
+                    return
+            try:
+                self._redraw(settings)
+            except Exception as error:
+                self._fail(error)
+
+    def _redraw(self, settings: dict[str, Any]) -> None:
+        key = tuple(settings.values())
+        if key in self._cache:
+            self._cache.move_to_end(key)
+            self._show(self._cache[key])
+            return
+        view = None
+        for view in self.views(**settings):
+            if self._slow and self._wanted not in (None, settings):
+                return
+            self._show(view)
+        if view is None:
+            raise ValueError("The widget's function yielded nothing to show.")
+        self._cache[key] = view
+        if len(self._cache) > CACHE_SIZE:
+            self._cache.popitem(last=False)
+
+    def _fail(self, error: Exception) -> None:
+        kind = "" if isinstance(error, ValueError) else f"{type(error).__name__}: "
+        message = paragraph(f"**Nothing to show for these settings.** {kind}{error}", "red")
+        self._show((Html(f'<div class="lcs-error">{message.html}</div>', message.text),), error)
+
+    def _show(self, view: View, error: Exception | None = None) -> None:
+        """Update the page's elements in place: replacing them would flicker."""
+        with self._lock:
+            slots = [self._slot(position, part) for position, part in enumerate(view)]
+            for slot, part in zip(slots, view, strict=True):
+                slot.value = part.png if isinstance(part, Picture) else part.html
+            self._stage.children = slots
+            spoken = " ".join(part.text for part in view if isinstance(part, Picture))
+            label = f'<span role="img" aria-label="{escape(spoken)}"></span>'
+            self._spoken.value = label if spoken else ""
+            self.view, self.error = view, error
+
+    def _slot(self, position: int, part: Picture | Html) -> Any:
+        key = (position, type(part))
+        if key not in self._slots:
+            if isinstance(part, Picture):
+                layout = {"max_width": "100%", "height": "auto", "align_self": "flex-start"}
+                self._slots[key] = ipywidgets.Image(width=part.width, layout=layout)
+            else:
+                self._slots[key] = ipywidgets.HTML()
+        return self._slots[key]
+
+    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        """The live widget, and a finished still for wherever that cannot be shown."""
+        if self.view or self._worker:
+            self.wait()
+        else:
+            self._redraw(self.settings)
+        settings = self.settings
+        legend = "; ".join(
+            f"{control.label}: {rounded(settings[name])}"
+            for name, control in self.controls.items()
+            if not isinstance(control, Hidden)
+        )
+        data: dict[str, Any] = {}
+        metadata: dict[str, Any] = {"lcs_teach": {"widget": True}}
+        html = ""
+        for part in self.view:
+            if isinstance(part, Picture):
+                still, about = part.bundle()
+                data, metadata = still | data, about | metadata
+                html += still["text/html"]
+            else:
+                html += part.html
+        note = paragraph(f"{legend}\n{HOW_TO_RUN}".strip(), "grey")
+        data["text/html"] = without_math(f'{html}<div style="font-size:90%">{note.html}</div>')
+        data["text/plain"] = "\n".join(part.text for part in (*self.view, note))
+        return self._box._repr_mimebundle_() | data, metadata
+
+
+def _as_view(result: Any) -> View:
+    view = tuple(result) if isinstance(result, tuple | list) else (result,)
+    if not view or not all(isinstance(part, Picture | Html) for part in view):
+        raise TypeError(f"A widget shows a Picture, an Html or a tuple of them, not {result!r}.")
+    return view

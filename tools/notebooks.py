@@ -1,0 +1,145 @@
+"""Run chapters and store them with their outputs, in a form that changes only when they do.
+
+python tools/notebooks.py                   every chapter
+python tools/notebooks.py 01 07             the chapters whose names start so
+python tools/notebooks.py drafts/03-name.py a draft in jupytext's percent format, into notebooks/
+"""
+
+import argparse
+import hashlib
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError
+from nbformat import NotebookNode
+
+from lcs_teach.course.saving import WIDGET_VIEW
+from lcs_teach.learners.warm_up import is_warm, warm_up
+
+ROOT = Path(__file__).resolve().parents[1]
+NOTEBOOKS = ROOT / "notebooks"
+COIN_CHAPTERS = ("01-", "02-")  # they run no learner
+METADATA = {
+    "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
+    "language_info": {"name": "python", "pygments_lexer": "ipython3"},
+}
+
+
+def needs_warming(sources: list[Path]) -> bool:
+    """Whether one of these chapters might stop to compile a learner, and say so in its output."""
+    return any(not source.name.startswith(COIN_CHAPTERS) for source in sources) and not is_warm()
+
+
+def execute(notebook: NotebookNode) -> None:
+    """Run every cell in an empty folder, with deprecations as errors and no progress bars."""
+    environment = os.environ | {"PYTHONSTARTUP": str(ROOT / "tools" / "strict_kernel.py")}
+    client = NotebookClient(
+        notebook,
+        kernel_name="python3",
+        timeout=900,
+        record_timing=False,
+        store_widget_state=False,
+        coalesce_streams=True,
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        client.execute(cwd=folder, env=environment, stderr=subprocess.DEVNULL)
+
+
+def normalise(notebook: NotebookNode) -> None:
+    """Remove what varies from run to run, and name each cell after its source."""
+    notebook.metadata = nbformat.from_dict(METADATA)
+    notebook.nbformat_minor = 5
+    seen: Counter[str] = Counter()
+    for cell in notebook.cells:
+        digest = hashlib.sha256(cell.source.encode()).hexdigest()[:8]
+        seen[digest] += 1
+        cell.id = digest if seen[digest] == 1 else f"{digest}-{seen[digest]}"
+        cell.metadata = {key: cell.metadata[key] for key in ["tags"] if cell.metadata.get(key)}
+        for output in cell.get("outputs", []):
+            output.get("data", {}).pop(WIDGET_VIEW, None)
+
+
+def faults(notebook: NotebookNode) -> list[str]:
+    """Outputs that must not be stored: errors, warnings, paths and memory addresses."""
+    folders = {ROOT, Path(sys.prefix), Path.home(), Path(tempfile.gettempdir())}
+    paths = [re.escape(f"{folder}{os.sep}") for folder in folders]
+    local = re.compile("|".join([*paths, r" at 0x[0-9a-fA-F]{6,}"]))
+    found = []
+    for cell in notebook.cells:
+        for output in cell.get("outputs", []):
+            text = output.get("text") or output.get("data", {}).get("text/plain", "")
+            where = f"In the cell that starts {cell.source[:50]!r}"
+            if output.output_type == "error":
+                found.append(f"{where}:\n" + "\n".join(output.traceback))
+            elif output.get("name") == "stderr":
+                found.append(f"{where}, something wrote to stderr:\n{text}")
+            elif match := local.search(text):
+                found.append(f"{where}, the output has a local path or address: {match[0]}")
+    return found
+
+
+def refresh(source: Path, folder: Path = NOTEBOOKS) -> list[str]:
+    """Run a notebook or a draft, and store it in `folder` unless it has faults."""
+    if source.suffix == ".py":
+        import jupytext
+
+        formatted = subprocess.run(
+            [sys.executable, "-m", "ruff", "format", "--stdin-filename", "draft.ipynb"],
+            input=nbformat.writes(jupytext.read(source, fmt="py:percent")),
+            stdout=subprocess.PIPE,
+            encoding="utf-8",
+            cwd=ROOT,
+            check=True,
+        )
+        notebook = nbformat.reads(formatted.stdout, 4)
+    else:
+        notebook = nbformat.read(source, 4)
+    try:
+        if any(cell.cell_type == "code" for cell in notebook.cells):
+            execute(notebook)
+    except CellExecutionError as error:
+        return [str(error)]
+    normalise(notebook)
+    found = faults(notebook)
+    if not found:
+        text = nbformat.writes(notebook) + "\n"
+        (folder / f"{source.stem}.ipynb").write_text(text, encoding="utf-8", newline="\n")
+    return found
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("names", nargs="*", default=[""])
+    names = parser.parse_args().names
+    failed = False
+    for name in names:
+        is_draft = name.endswith(".py") and Path(name).is_file()
+        prefix = Path(name).name.removesuffix(".ipynb")
+        sources = [Path(name)] if is_draft else sorted(NOTEBOOKS.glob(f"{prefix}*.ipynb"))
+        if not sources:
+            parser.error(f"{name!r} is neither a draft nor the start of a chapter's name.")
+        for source in sources:
+            start = time.perf_counter()
+            if needs_warming([source]):
+                warm_up()
+            found = refresh(source)
+            verdict = "NOT STORED" if found else "stored"
+            print(
+                f"{source.stem}: {verdict} ({time.perf_counter() - start:.0f} s)", *found, sep="\n"
+            )
+            failed |= bool(found)
+    return int(failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
