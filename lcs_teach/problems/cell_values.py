@@ -1,6 +1,7 @@
 """What the cells of a saved table mean: numbers in either style, booleans, text or nothing."""
 
 import re
+import unicodedata
 from collections.abc import Collection
 from typing import Any
 
@@ -11,6 +12,7 @@ from lcs_teach.problems.tables import Value, plain
 
 MISSING = ("?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null")
 NO_NUMBER = {"-", "–", "—", "--", ".", "na", "n.a.", "none"}  # Missing too, but only among numbers.
+TRUTH = {"true": True, "false": False}
 UNIT = re.compile(r" ?[%$€£¥] ?")
 
 
@@ -48,7 +50,6 @@ class CellColumn:
         # Codes such as 0011 and 011 differ, so they stay text.
         is_code = all(map(str.isdigit, spelt)) and any(len(t) > 1 and t[0] == "0" for t in spelt)
         self.numeric = n_numbers > len(self.words) and not is_code
-        self.n_numbers = n_numbers
 
     def marks(self) -> dict[str, str]:
         """The decimal marks that this column proves, each with a cell that only it can read."""
@@ -66,13 +67,26 @@ class CellColumn:
             text for text in point if self.numeric and comma.get(text, point[text]) != point[text]
         ]
 
+    def doubts(self) -> list[str]:
+        """What is read as it stands, but may be a slip: a word among numbers, or Red beside red."""
+        if self.numeric:
+            return [f"kept the text {self.where(word)} among numbers." for word in self.words[:1]]
+        first: dict[str, str] = {}
+        for word in self.words:
+            loosely = unicodedata.normalize("NFKC", word).casefold().rstrip(".")
+            if first.setdefault(loosely, word) != word and loosely not in TRUTH:
+                return [
+                    f"kept {self.where(word)} apart from {first[loosely]!r:.40}. "
+                    "If they mean the same, spell them alike."
+                ]
+        return []
+
     def where(self, cell: Any) -> str:
         """A cell and its place, for a message."""
         return f"{cell!r:.40} (line {self.lines[self.cells.index(cell)]}, column {self.name!r})"
 
     def series(self, decimal: str) -> pd.Series:
         """The column's values."""
-        truth = {"true": True, "false": False}
         meaning: dict[Any, Value]
         if self.numeric:
             numbers = self.readings[decimal]
@@ -81,8 +95,8 @@ class CellColumn:
                 if str(value).lower().lstrip("+-") in ("inf", "infinity"):
                     raise ValueError(f"{self.where(cell)} is infinite. Put a number or ? there.")
                 meaning[cell] = None if str(cell).lower() in NO_NUMBER else plain(value)
-        elif all(str(cell).lower() in truth for cell in self.filled):
-            meaning = {cell: truth[str(cell).lower()] for cell in self.filled}
+        elif all(str(cell).lower() in TRUTH for cell in self.filled):
+            meaning = {cell: TRUTH[str(cell).lower()] for cell in self.filled}
         else:
             meaning = {cell: str(plain(cell)) for cell in self.filled}
         values = [np.nan if (value := meaning.get(cell)) is None else value for cell in self.cells]

@@ -100,11 +100,13 @@ def _rows(
     tables = [name for name in tables if any(_places(r, target) for r in book[name][:50])] or tables
     if len(tables) > 1:
         raise ValueError(f"It has several tables. Choose one with sheet=, from {tables}.")
-    return book[tables[0]] if tables else [], None
+    return book[tables[0]] if tables else max(book.values(), key=len, default=[]), None
 
 
 def _header(rows: list[Row], target: str | None, header_line: int | None) -> Row:
     """The row of column names: the first that is as wide as the table, below any title."""
+    if not rows:
+        raise ValueError("It is empty. Save or export the table again.")
     wide = [row for row in rows[:200] if row.n_filled > 1]
     if not wide:
         raise ValueError(
@@ -225,6 +227,5 @@ def _table(
             columns[i] = CellColumn(name, cells, lines, missing)
     marks = decimal_marks(list(columns.values()), decimal, points_are_safe=delimiter == ",")
     for column in columns.values():
-        if column.numeric and column.words:
-            notes.append(f"kept the text {column.where(column.words[0])} among numbers.")
+        notes.extend(column.doubts())
     return {i: columns[i].series(mark) for i, mark in zip(columns, marks, strict=True)}

@@ -168,7 +168,7 @@ class Woods:
 
 
 def woods1(slip: float = 0) -> Woods:
-    """Woods1: a block of trees with food at one corner, at most three steps away."""
+    """Woods1: a block of trees with food at one corner, at most two steps away."""
     return Woods((DATA / "maps" / "woods1.txt").read_text(encoding="utf-8"), slip)
 
 

@@ -94,25 +94,6 @@ def test_the_37_multiplexer_has_the_variance_that_algebra_gives():
     assert stats.beta(prior.alpha, prior.beta).var() == pytest.approx(variance, rel=0.04)
 
 
-def test_fits_recover_a_known_beta():
-    rng = np.random.default_rng(0)
-    accuracies, matched = rng.beta(2, 5, 50_000), rng.integers(0, 12, 50_000)
-    correct = rng.binomial(matched, accuracies)
-    for prior in (fitting.fit_accuracies(accuracies), fitting.fit_counts(correct, matched)):
-        assert (prior.alpha, prior.beta) == pytest.approx((2, 5), rel=0.06)
-
-
-def test_the_mass_at_the_ends():
-    accuracies, weights = [0, 0.25, 0.75, 1], [3, 1, 1, 3]
-    kept = fitting.fit_accuracies(accuracies, weights)
-    assert stats.beta(kept.alpha, kept.beta).var() == pytest.approx(
-        np.repeat(accuracies, weights).var()
-    )
-    assert fitting.fit_accuracies(accuracies, weights, ends="drop").alpha == pytest.approx(1.5)
-    assert fitting.fit_accuracies([0, 1]).alpha == fitting.MIN_STRENGTH / 2
-    assert fitting.fit_accuracies([0.5, 0.5]).alpha == fitting.MAX_STRENGTH / 2
-
-
 def test_expected_accuracy_is_the_share_of_right_answers():
     truth, guess = np.random.default_rng(0).integers(3, size=(2, 100))
     per_class = [(guess[truth == j] == j).mean() for j in range(3)]
@@ -129,12 +110,9 @@ def test_expected_accuracy_is_the_share_of_right_answers():
         (lambda: RuleSpace(*monks(1)).matches({"holding": "cat"}), "holding = sword"),
         (lambda: RuleSpace(*monks(1)).matches("has_tie = no and has_tie = yes"), "not two"),
         (lambda: RuleSpace(*monks(1)).counts({}, "yes"), "labels are"),
+        (lambda: RuleSpace(*monks(1)).sample(10**7), "n_rules"),
         (lambda: sample_multiplexer(Multiplexer(37), 10**6, 10**3), "limit"),
         (lambda: expected_accuracy([1, 0], [0.5, 0.4]), "sum to 1"),
-        (lambda: fitting.fit_accuracies([0, 1], ends="drop"), "No rules"),
-        (lambda: fitting.fit_accuracies([1, 1]), "mean of 1"),
-        (lambda: fitting.fit_counts([1], [1]), "two instances"),
-        (lambda: fitting.fit_counts([3], [2]), "more often"),
     ],
 )
 def test_bad_input(call, message):

@@ -1,0 +1,205 @@
+from itertools import product
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from sklearn.datasets import load_wine
+
+from lcs_teach import read_table
+from lcs_teach.problems import sheets, tables
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+CLEAN = pd.DataFrame(
+    {
+        "größe": [5.1, -0.25, np.nan, 1234.5],
+        "count": [3, 1200, 7, 9],
+        "colour": ["red", "dark blue", "red", np.nan],
+        "ripe": [True, False, True, False],
+        "Drink Type": ["café", "thé", "café", "thé"],
+    }
+)
+LAYOUTS = {
+    "plain": lambda rows: rows,
+    "title": lambda rows: [["Tasting notes, spring"], [], *rows],
+    "padded title": lambda rows: [["Tasting notes", "", "", "", ""], *rows],
+    "notes": lambda rows: [["Taster", "Zoë"], ["Year", "2024"], [], *rows],
+    "empty rows": lambda rows: [[], rows[0], [""] * 5, *rows[1:3], ["  "], *rows[3:], [], []],
+    "spaces": lambda rows: [[f" {c}\xa0" if isinstance(c, str) else c for c in r] for r in rows],
+    "upper-case target": lambda rows: [[*rows[0][:-1], "DRINK_TYPE"], *rows[1:]],
+    "trailing delimiter": lambda rows: [[*row, ""] for row in rows],
+    "row numbers": lambda rows: [[i or "", *row] for i, row in enumerate(rows)],
+    "repeated header": lambda rows: [*rows[:3], rows[0], *rows[3:]],
+}
+
+
+def cells(missing=""):
+    return [list(CLEAN), *CLEAN.astype(object).where(CLEAN.notna(), missing).to_numpy().tolist()]
+
+
+def text(rows, delimiter=",", decimal=".", newline="\n"):
+    def spelt(cell):
+        return str(cell).replace(".", decimal) if isinstance(cell, float) else str(cell)
+
+    def quoted(word):
+        return f'"{word}"' if delimiter in word else word
+
+    return "".join(delimiter.join(quoted(spelt(cell)) for cell in row) + newline for row in rows)
+
+
+def assert_clean(X, y):
+    pd.testing.assert_frame_equal(X, CLEAN.iloc[:, :-1])
+    assert y.tolist() == CLEAN["Drink Type"].tolist()
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(content, encoding="utf-8"):
+        path = tmp_path / "mine.csv"
+        path.write_bytes(content if isinstance(content, bytes) else content.encode(encoding))
+        return path
+
+    return save
+
+
+@pytest.fixture
+def workbook(tmp_path):
+    def save(**contents):
+        book = openpyxl.Workbook()
+        book.remove(book.active)
+        for title, rows in contents.items():
+            sheet = book.create_sheet(title)
+            for row in rows:
+                sheet.append(row)
+        book.save(tmp_path / "mine.xlsx")
+        return tmp_path / "mine.xlsx"
+
+    return save
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_every_layout_delimiter_and_decimal_mark(saved, layout):
+    for delimiter, decimal, target in product(",;\t", ".,", ["Drink Type", None]):
+        path = saved(text(LAYOUTS[layout](cells()), delimiter, decimal))
+        assert_clean(*read_table(path, target))
+
+
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+)
+def test_every_encoding_and_line_end(saved, encoding):
+    for delimiter, newline in product(",;\t", ["\n", "\r\n", "\r"]):
+        path = saved(text(cells(), delimiter, newline=newline), encoding)
+        assert_clean(*read_table(path, "drink type"))
+
+
+@pytest.mark.parametrize("missing", ["?", "NA", " ? ", "n/a", "#N/A", "NaN"])
+def test_missing_values(saved, workbook, missing):
+    assert_clean(*read_table(saved(text(cells(missing))), "Drink Type"))
+    assert_clean(*read_table(workbook(data=cells(missing)), "Drink Type"))
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_workbooks(workbook, layout):
+    path = workbook(about=[["Read me first"]], data=LAYOUTS[layout](cells()))
+    assert_clean(*read_table(path, "Drink Type"))
+
+
+def test_a_real_table_saved_by_pandas_comes_back(tmp_path):
+    wine = load_wine(as_frame=True).frame
+    wine.to_csv(tmp_path / "wine.csv", sep=";", decimal=",", encoding="utf-16")
+    X, y = read_table(tmp_path / "wine.csv", "TARGET")
+    pd.testing.assert_frame_equal(X.assign(target=y), wine, check_dtype=False)
+
+
+def test_options_settle_what_is_ambiguous(saved, workbook):
+    path = saved("a;y\n1,234;p\n2,500;q\n")
+    assert read_table(path, decimal=",")[0].a.tolist() == [1.234, 2.5]
+    assert read_table(path, decimal=".")[0].a.tolist() == [1234, 2500]
+    path = saved("a,y\nмосква,p\nкиев,q\n", "cp1251")
+    assert read_table(path, encoding="cp1251")[0].a.tolist() == ["москва", "киев"]
+    assert read_table(saved("a,y\nNA,p\nEU,q\n"), missing="?")[0].a.tolist() == ["NA", "EU"]
+    assert read_table(saved("1 2\n0 1\n"), header_line=1, delimiter=" ")[1].name == "2"
+    assert_clean(*read_table(workbook(old=cells()[:3], new=cells()), sheet="new"))
+
+
+def test_another_column_settles_the_decimal_mark(saved):
+    assert read_table(saved("a;b;y\n1.234;0,5;p\n"))[0].a.tolist() == [1234]
+    assert read_table(saved("sep=;\na;b;y\n1.234;0.5;p\n"))[0].a.tolist() == [1.234]
+
+
+def test_codes_with_leading_zeros_stay_text(saved):
+    assert read_table(saved("a,y\n0011,p\n011,q\n"))[0].a.tolist() == ["0011", "011"]
+
+
+@pytest.mark.parametrize(
+    ("content", "warning", "labels"),
+    [
+        ("a,b,y\n1,2,p\n3,4,?\n5,6,q\n", "1 row.* line 3", ["p", "q"]),
+        ("a,b,y\n1,2,p\n5,6,q\nSource: me\n", "1 row.* line 4", ["p", "q"]),
+        ("a,y\n1,p\n2,q\n#DIV/0!,q\n", "'#DIV/0!' .line 4, column 'a'", ["p", "q", "q"]),
+        ("a,y\n1,yes\n2,Yes\n", "'Yes' .line 3, column 'y'. apart from 'yes'", ["yes", "Yes"]),
+        ("a,y\n1,no\n2,no.\n", "'no.' .line 3.* apart from 'no'", ["no", "no."]),
+    ],
+)
+def test_doubtful_cells_are_named(saved, content, warning, labels):
+    with pytest.warns(UserWarning, match=warning):
+        assert read_table(saved(content), "y")[1].tolist() == labels
+
+
+def test_booleans_in_any_case_raise_no_doubt(saved):
+    assert read_table(saved("a,y\nTRUE,p\ntrue,q\nFalse,p\n"))[0].a.tolist() == [True, True, False]
+
+
+@pytest.mark.parametrize(
+    ("content", "target", "message"),
+    [
+        ("a;y\n1,234;p\n", "y", "'1,234' .line 2, column 'a'.* decimal="),
+        ("a;y\n1,5;p\n2.5;q\n", "y", "line 3.* decimal point.* line 2|decimal comma"),
+        ("a,b,y\n1,2,p\n1,2,q\n1,5,2,q\n", "y", "Line 4 has 4 cells"),
+        ("a,b,y\n1,2,p\n1,2,q\n1,q\n", "y", "Line 4 has 2 cells"),
+        ('a,b,y\n"1,2,p\n3,4,q\n', "y", "Line 2 opens a quote"),
+        ("a,y\n1,p\n", "class", "No column is called 'class'.* 'a', 'y'"),
+        ("a,y,y\n1,p,q\n", "y", "2 columns are called 'y'"),
+        ("5.1,3.5,setosa\n4.9,3.0,setosa\n", None, "Line 1 looks like data"),
+        ("a,y\n1,p\n2,p\ninf,q\n", "y", "line 4.* infinite"),
+        ("a y\n1 p\n", "y", "delimiter="),
+        ("a,y\n", "y", "no labelled rows"),
+        ("", "y", "It is empty"),
+        ("a,y\nмосква,p\n".encode("cp1251"), "y", "Line 2 .* encoding="),
+        (b"\x89PNG\0\0\0\x01\x02\xd8\xd8", "y", "not a text file"),
+        (b"\xd0\xcf\x11\xe0", "y", "old xls"),
+        (b"PK\x03\x04cut short", "y", "not a readable xlsx"),
+    ],
+    ids=range(16),
+)
+def test_bad_files(saved, content, target, message):
+    with pytest.raises(ValueError, match=f"Cannot read mine.csv.*({message})"):
+        read_table(saved(content), target)
+
+
+def test_bad_workbooks(workbook):
+    with pytest.raises(ValueError, match=r"sheet=, from \['old', 'new'\]"):
+        read_table(workbook(old=cells(), new=cells()), "Drink Type")
+    with pytest.raises(ValueError, match="no labelled rows"):
+        read_table(workbook(data=cells()[:1]), "Drink Type")
+    with pytest.raises(ValueError, match="formulas have no saved results"):
+        read_table(workbook(data=[["a", "y"], ["=1+1", "p"]]))
+
+
+def test_a_wrong_path(tmp_path):
+    with pytest.raises(FileNotFoundError, match="Check the name"):
+        read_table(tmp_path / "absent.csv")
+    with pytest.raises(TypeError, match="not a DataFrame"):
+        read_table(CLEAN)
+
+
+@pytest.mark.parametrize(
+    ("module", "limit"),
+    [(sheets, "MAX_BYTES"), (tables, "MAX_ROWS"), (tables, "MAX_COLUMNS"), (tables, "MAX_CELLS")],
+)
+def test_limits(saved, monkeypatch, module, limit):
+    monkeypatch.setattr(module, limit, 3)
+    with pytest.raises(ValueError, match=r"limit.* 3 "):
+        read_table(saved(text(cells())))
