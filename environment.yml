@@ -20,10 +20,12 @@ dependencies:
   - numpy>=2.0
   - openpyxl>=3.1
   - pandas>=2.2
+  - pillow>=10
   - platformdirs>=4
+  - pygments>=2.15
   - scikit-learn>=1.6
   - scipy>=1.13
   - tqdm>=4.66
   - pip
   - pip:
-      - --editable .
+      - -e .

@@ -31,18 +31,20 @@ if not args or args[0].startswith("-"):
 # The stamp is written only after an install succeeds, and says what was installed and where.
 stamp = venv / "installed"
 extras = {"test": ["test", "book"], "install": ["test", "book"], "book": ["book"]}.get(args[0], [])
-wanted = [hashlib.sha256(bytes(root) + (root / "pyproject.toml").read_bytes()).hexdigest()] + extras
+place = hashlib.sha256(bytes(root)).hexdigest()
+wanted = [place, hashlib.sha256((root / "pyproject.toml").read_bytes()).hexdigest()] + extras
 installed = stamp.read_text("ascii").split() if stamp.exists() and Path(python).exists() else []
 if not set(wanted) <= set(installed):
     print("Installing into " + str(venv) + ". This takes a few minutes, once.")
     sys.stdout.flush()
-    stamp.unlink(missing_ok=True)
-    create = [sys.executable, "-m", "venv", str(venv)]
-    if Path(sys.prefix) != venv:
-        create.append("--clear")
     project = ".[" + ",".join(extras) + "]" if extras else "."
-    install = [python, "-m", "pip", "install", "--quiet", "--prefer-binary", "-e", project]
-    if (not installed and subprocess.call(create)) or subprocess.call(install, cwd=root):
+    steps = [[python, "-m", "pip", "install", "--quiet", "--prefer-binary", "-e", project]]
+    moved = installed and place not in installed and Path(sys.prefix) != venv
+    if moved or not Path(python).exists():
+        steps.insert(0, [sys.executable, "-m", "venv", "--clear", str(venv)])
+    elif not installed:  # Half made, or made by another tool: keep what is in it.
+        steps.insert(0, [python, "-m", "ensurepip"])
+    if any(subprocess.call(step, cwd=root) for step in steps):
         sys.exit("The install failed, for the reason above. Mend that and run this command again.")
     stamp.write_text(" ".join(wanted), "ascii")
 
@@ -52,12 +54,12 @@ if args[0] == "install":
 if args[0] == "book":
     os.chdir(root)
     command = [python, "-m"] + args
-if args[0] == "test":
+if args[0] == "test":  # Compile once, then run two workers of one thread each.
     os.chdir(root)
-    subprocess.check_call([python, "-m", "lcs_teach", "compile"])
-    # loadfile keeps the cells of a notebook on one worker, in order.
-    options = ["--nbval", "--nbval-current-env", "-n", "2", "--dist", "loadfile"]
-    command = [python, "-m", "pytest"] + options + args[1:]
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
+    if subprocess.call([python, "-m", "lcs_teach", "compile"]):
+        sys.exit(1)
+    command = [python, "-m", "pytest", "-n", "2"] + args[1:]
 if os.name != "nt":
     os.execv(python, command)
 signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl+C is for JupyterLab to answer.

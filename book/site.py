@@ -111,11 +111,16 @@ def _contents(names: list[str]) -> str:
 
 
 def _api() -> str:
-    text = (
-        "API\n===\n\nEvery public name, as you have it after ``import lcs_teach as lcs``.\n\n"
-        ".. module:: lcs_teach\n"
-    )
-    for name in lcs_teach.__all__:
-        kind = "class" if inspect.isclass(getattr(lcs_teach, name)) else "function"
-        text += f"\n{name}\n{'-' * len(name)}\n\n.. auto{kind}:: {name}\n"
+    """A section for each public name, and for each class of ours that a public function returns."""
+    public = {name: getattr(lcs_teach, name) for name in lcs_teach.__all__}
+    text = (BOOK / "api.rst").read_text(encoding="utf-8")
+    listed = list(public.values())
+    for name, thing in public.items():
+        kind = "class" if inspect.isclass(thing) else "function"
+        text += f"\n{name}\n{'-' * len(name)}\n\n.. auto{kind}:: lcs_teach.{name}\n"
+        result = inspect.get_annotations(thing).get("return")
+        is_ours = inspect.isclass(result) and result.__module__.startswith("lcs_teach.")
+        if is_ours and result not in listed:
+            listed.append(result)
+            text += f"\n.. autoclass:: {result.__module__}.{result.__name__}()\n"
     return text

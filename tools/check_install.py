@@ -4,11 +4,16 @@ wheel    install a built wheel, start the course, run chapters from the working 
 git      the same from a local git URL, so from what is committed
 shared   a read-only install, used by an ordinary user: a second kernel compiles nothing
 crowd    ten kernels started at once on a cold cache all finish, and agree
+conda    build environment.yml, and pass the tests in it
+python   pass the tests with the Python that --python names
+
+Arguments after `--` go to pytest.
 """
 
 import argparse
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -42,14 +47,18 @@ pathlib.Path("report.json").write_text(json.dumps(report))
 class User:
     """Someone with an empty home folder, who has the course in a clean environment."""
 
-    def __init__(self, scratch: Path, python: str, requirement: str) -> None:
+    def __init__(self, scratch: Path, python: str, from_git: bool) -> None:
         self.venv, self.home = scratch / "environment", scratch / "home"
         self.bin = self.venv / ("Scripts" if os.name == "nt" else "bin")
         self.identity: dict[str, Any] = {}
         self.home.mkdir()
         subprocess.check_call([python, "-m", "venv", self.venv])
-        pip = [str(self.bin / "python"), "-m", "pip", "install", "--quiet", "--prefer-binary"]
-        subprocess.check_call([*pip, "--no-compile", requirement], cwd=scratch)
+        if from_git:
+            requirement = f"git+{ROOT.as_uri()}"
+        else:
+            pip(self.bin / "python", "wheel", "--no-deps", "--wheel-dir", scratch, ROOT)
+            requirement = str(next(scratch.glob("*.whl")))
+        pip(self.bin / "python", "install", "--no-compile", requirement)
 
     def start(self, program: str, *arguments: str, **options: Any) -> subprocess.Popen:
         """Start one of the environment's programs, without activating the environment."""
@@ -57,6 +66,7 @@ class User:
         environment = {k: v for k, v in os.environ.items() if not k.startswith(inherited)}
         for name in ("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA"):
             environment[name] = str(self.home)
+        environment["NUMBA_DISABLE_JIT"] = os.environ.get("NUMBA_DISABLE_JIT", "0")
         environment["JUPYTER_RUNTIME_DIR"] = str(self.home / "runtime")
         options = {"cwd": self.home, "env": environment} | self.identity | options
         return subprocess.Popen([str(self.bin / program), *arguments], **options)
@@ -86,10 +96,8 @@ def require(holds: object, otherwise: str) -> None:
         sys.exit(f"FAILED: {otherwise}")
 
 
-def wheel(scratch: Path) -> str:
-    pip = [sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps"]
-    subprocess.check_call([*pip, "--wheel-dir", str(scratch), str(ROOT)])
-    return str(next(scratch.glob("*.whl")))
+def pip(python: Path, command: str, *arguments: str | Path) -> None:
+    subprocess.check_call([python, "-m", "pip", command, "--quiet", "--prefer-binary", *arguments])
 
 
 @contextmanager
@@ -119,27 +127,26 @@ def status(url: str) -> int:
         return error.code
 
 
-def check_course(user: User, prefixes: list[str]) -> str:
+def check_course(user: User, first_few: int | None) -> str:
     folder = user.home / "cours d'été (première année)"
     with started(user, folder) as server:
         first = f"{server['url']}api/contents/{min(folder.glob('*.ipynb')).name}"
         require(status(first) == 403, "the server answers without a token")
         require(status(f"{first}?token={server['token']}") == 200, "the chapter is not served")
         user.run("lcs-teach", "doctor")
-    names = []
-    for prefix in prefixes:
-        found = sorted(path.name for path in folder.glob(f"{prefix}*.ipynb"))
-        require(found, f"no chapter starts with {prefix!r}")
-        names += found
+    names = sorted(path.name for path in folder.glob("*.ipynb"))[:first_few]
     for name in names:
         user.run("jupyter-execute", name, cwd=folder)
-        print(f"  ran {name}")
+        print(f"  ran {name}", flush=True)
     return f"the course starts, and {len(names)} notebooks run"
 
 
 def check_shared(user: User) -> str:
     require(os.name == "posix", "this check needs Linux or macOS")
-    user.run("python", "-m", "compileall", "-q", "-j0", "-x", "test", str(user.venv / "lib"))
+    # In place of the bytecode that pip was told to skip, write what the kernels will import.
+    user.run("python", "-c", "import ipykernel.kernelapp, nbclient.cli; from lcs_teach import *")
+    shutil.rmtree(user.home)
+    user.home.mkdir()
     for path in [user.venv, *user.venv.rglob("*")]:
         if not path.is_symlink():
             path.chmod(path.stat().st_mode & ~0o222)
@@ -155,7 +162,15 @@ def check_shared(user: User) -> str:
     first, second = user.learn("first"), user.learn("second")
     require(first["compiled"] > 0, "the cache was not cold, so this shows nothing")
     require(second == first | {"compiled": 0}, f"the second kernel gave {second}, after {first}")
-    return f"the first kernel compiled {first['compiled']} functions, and the second none"
+
+    # A lecturer can spare the class even that one wait, if the cache works in another home.
+    user.home = user.home.rename(user.home.with_name("another home"))
+    third = user.learn("third")
+    require(third == second, f"moved to another home, the cache gave {third}")
+    return (
+        f"the first kernel compiled {first['compiled']} functions; "
+        "the second compiled none, nor did a third with the cache moved to another home"
+    )
 
 
 def check_crowd(user: User) -> str:
@@ -169,25 +184,51 @@ def check_crowd(user: User) -> str:
     return f"ten kernels agree, {compilers} of them compiled, and an eleventh used their cache"
 
 
+def check_tests(check: str, prefix: Path, python: str, pytest_arguments: list[str]) -> str:
+    """Run the tests as `python run.py test` does, in the environment at `prefix`."""
+    if check == "conda":
+        conda = next(filter(None, map(shutil.which, ["micromamba", "mamba", "conda"])), "")
+        require(conda, "this check needs micromamba, mamba or conda")
+        create = [conda, "env", "create", "--quiet", "--yes", "--file", "environment.yml", "-p"]
+        program = prefix / ("python.exe" if os.name == "nt" else "bin/python")
+    else:
+        create = [python, "-m", "venv"]
+        program = prefix / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+    if not prefix.exists():
+        subprocess.check_call([*create, prefix], cwd=ROOT)
+    pip(program, "install", "--editable", f"{ROOT}[test,book]")
+    for command in (["lcs_teach", "compile"], ["pytest", "-q", "-n", "2", *pytest_arguments]):
+        require(subprocess.call([program, "-m", *command], cwd=ROOT) == 0, f"{command[0]} failed")
+    version = subprocess.check_output([program, "--version"], text=True).strip()
+    return f"{' '.join(pytest_arguments) or 'all tests'} passed on {version}"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("checks", nargs="+", choices=["wheel", "git", "shared", "crowd"])
-    parser.add_argument("--chapters", nargs="+", default=[""], metavar="NN", help="default: all")
+    parser.add_argument("check", choices=["wheel", "git", "shared", "crowd", "conda", "python"])
+    parser.add_argument("--first", type=int, metavar="N", help="wheel, git: run only N chapters")
     parser.add_argument("--python", default=sys.executable, help="the Python to install with")
-    options = parser.parse_args()
-    for check in options.checks:
-        began = time.monotonic()
-        with tempfile.TemporaryDirectory(prefix="lcs-teach-") as name:
-            scratch = Path(name).resolve()
-            requirement = f"git+{ROOT.as_uri()}" if check == "git" else wheel(scratch)
-            user = User(scratch, options.python, requirement)
+    parser.add_argument("--keep", type=Path, help="conda, python: keep or reuse this environment")
+    words = sys.argv[1:]
+    split = words.index("--") if "--" in words else len(words)
+    options = parser.parse_args(words[:split])
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
+
+    check, began = options.check, time.monotonic()
+    with tempfile.TemporaryDirectory(prefix="lcs-teach-") as name:
+        scratch = Path(name).resolve()
+        if check in ("conda", "python"):
+            prefix = (options.keep or scratch / "environment").resolve()
+            seen = check_tests(check, prefix, options.python, words[split + 1 :])
+        else:
+            user = User(scratch, options.python, from_git=check == "git")
             if check in ("wheel", "git"):
-                seen = check_course(user, options.chapters)
+                seen = check_course(user, options.first)
             else:
                 seen = check_shared(user) if check == "shared" else check_crowd(user)
-        print(f"{check}: {seen} ({time.monotonic() - began:.0f} s)", flush=True)
+    print(f"{check}: {seen} ({time.monotonic() - began:.0f} s)")
 
 
 if __name__ == "__main__":

@@ -69,8 +69,12 @@ def server(folder, *command):
     """Run a command that starts JupyterLab, and yield the server's description."""
     log = folder / "server.log"
     lab = ["--no-browser", "--allow-root", "--ip", "127.0.0.1", "--port", "0"]
+    lab.append("--LanguageServerManager.autodetect=False")  # Its search takes seconds.
+    environment = os.environ | {"NUMBA_DISABLE_JIT": "1"}
     with log.open("wb") as file:
-        process = subprocess.Popen([sys.executable, *command, *lab], stdout=file, stderr=file)
+        process = subprocess.Popen(
+            [sys.executable, *command, *lab], env=environment, stdout=file, stderr=file
+        )
     try:
         deadline = time.monotonic() + 300
         while b"is running at" not in log.read_bytes():

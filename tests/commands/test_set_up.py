@@ -23,6 +23,7 @@ ROOT = Path(__file__).resolve().parents[2]
 class Checkout:
     def __init__(self, root):
         self.root, self.calls, self.pip_status = root, [], 0
+        self.environment = {"OMP_NUM_THREADS": "8"}
         root.mkdir()
         for name in ["run.py", "pyproject.toml"]:
             shutil.copy(ROOT / name, root)
@@ -43,6 +44,7 @@ class Checkout:
         with pytest.MonkeyPatch.context() as patch, pytest.raises(SystemExit) as stop:
             patch.setattr(sys, "argv", ["run.py", *arguments])
             patch.setattr(subprocess, "call", self.call)
+            patch.setattr(os, "environ", self.environment)
             patch.setattr(os, "execv", lambda _, command: sys.exit(self.call(command)))
             patch.setattr("signal.signal", lambda *_: None)
             runpy.run_path(str(self.root / "run.py"))
@@ -65,7 +67,8 @@ def test_only_the_first_start_installs(checkout):
 def test_the_test_tools_are_added_once_and_serve_every_command(checkout):
     checkout.run()
     assert checkout.run("test", "-x") == ["pip", "lcs_teach", "pytest"]
-    assert "--nbval" in checkout.calls[-1] and checkout.calls[-1][-1] == "-x"
+    assert checkout.calls[1:] == [["lcs_teach", "compile"], ["pytest", "-n", "2", "-x"]]
+    assert checkout.environment["OMP_NUM_THREADS"] == "1"
     assert checkout.run("book") == ["book"]
     assert checkout.run("doctor") == ["lcs_teach"]
 
@@ -73,7 +76,7 @@ def test_the_test_tools_are_added_once_and_serve_every_command(checkout):
 def test_a_changed_project_or_a_moved_folder_installs_again(checkout):
     checkout.run()
     (checkout.root / "pyproject.toml").write_text("changed")
-    assert "pip" in checkout.run()
+    assert checkout.run() == ["pip", "lcs_teach"]
     checkout.root = checkout.root.rename(checkout.root.with_name("moved"))
     assert checkout.run() == ["venv", "pip", "lcs_teach"]
 
@@ -83,7 +86,19 @@ def test_a_failed_install_is_tried_again(checkout):
     assert checkout.run() == ["venv", "pip"]
     assert "install failed" in checkout.exit
     checkout.pip_status = 0
-    assert checkout.run() == ["venv", "pip", "lcs_teach"]
+    assert checkout.run() == ["ensurepip", "pip", "lcs_teach"]
+
+
+def test_failing_to_add_the_test_tools_leaves_the_course_usable(checkout):
+    checkout.run()
+    checkout.pip_status = 1
+    assert checkout.run("test") == ["pip"]
+    assert checkout.run() == ["lcs_teach"]
+
+
+def test_the_test_command_compares_every_notebook_strictly(pytestconfig):
+    assert "--nbval" in pytestconfig.getini("addopts")
+    assert "notebooks" in pytestconfig.getini("testpaths")
 
 
 def test_an_old_python_is_told_so(checkout, monkeypatch):

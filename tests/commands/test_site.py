@@ -1,4 +1,4 @@
-import os
+import re
 import threading
 from functools import partial
 from html.parser import HTMLParser
@@ -95,9 +95,6 @@ def test_plain_solutions_are_folded_and_bare_pictures_keep_their_alt_text(tmp_pa
 @pytest.fixture
 def phone(site):
     """A phone-sized page, the site's address, and a list of whatever fails or looks outside."""
-    if not find_chromium():
-        stop = pytest.fail if os.environ.get("LCS_TEACH_REQUIRE_BROWSER") == "1" else pytest.skip
-        stop("Chromium is not on PATH.")
     handler = partial(SimpleHTTPRequestHandler, directory=site)
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server, sync_playwright() as playwright:
         threading.Thread(target=server.serve_forever, daemon=True).start()
@@ -137,6 +134,8 @@ def test_every_page_stays_local_renders_its_mathematics_and_fits_a_phone(site, p
 @pytest.mark.browser
 def test_search_finds_the_chapter_on_a_term(phone):
     page, url, faults = phone
-    page.goto(f"{url}search.html?q=Laplace")
-    page.locator("ul.search a[href*='02-the-laplace-correction']").first.wait_for()
+    chapter = NOTEBOOKS[len(NOTEBOOKS) // 2]
+    title = chapters.text(chapters.read(chapter)["cells"][0]["source"]).partition("\n")[0]
+    page.goto(f"{url}search.html?q={max(re.findall('[A-Za-z]+', title), key=len)}")
+    page.locator(f"ul.search a[href*='{chapter.stem}']").first.wait_for()
     assert faults == []
