@@ -1,0 +1,162 @@
+"""`lcs-teach reproduce`: rerun both papers' figures and tables, and judge their claims."""
+
+import argparse
+import difflib
+import hashlib
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+import lcs_teach
+from lcs_teach.commands.copies import Folder, Outcome
+from lcs_teach.experiments.papers import catalogue
+from lcs_teach.experiments.papers.archive import STORED, Archive
+from lcs_teach.experiments.papers.catalogue import EXACT, NAMES, Outcomes
+from lcs_teach.experiments.papers.report import report
+from lcs_teach.experiments.papers.results import Results
+
+# The source that decides a run's numbers.
+_ENGINE = [
+    "bayes/*.py",
+    "problems/*.py",
+    "learners/*.py",
+    "experiments/comparison.py",
+    "experiments/papers/one_rule.py",
+    "experiments/papers/runs.py",
+]
+
+
+def main(argv: list[str]) -> int:
+    """Run the command with these arguments, and return its exit status."""
+    options = _parser().parse_args(argv)
+    names = _chosen(options.names)
+    if options.list:
+        for name in names:
+            print(f"{name:23}{catalogue.title(name)}")
+        return 0
+    started, started_cpu = time.perf_counter(), time.process_time()
+    usual = "lcs-reproduction/quick" if options.quick else "lcs-reproduction"
+    folder = Folder(Path(options.output or usual).expanduser())
+    plans = [catalogue.experiment(name) for name in names if name not in EXACT]
+    plans = [plan.quick() if options.quick else plan for plan in plans]
+    archive = Archive(STORED if options.stored else runs_folder(folder.path))
+    if not options.stored:
+        _complete(archive, [job for plan in plans for job in plan.jobs], options.jobs)
+    learnt = {plan.name: plan.results(archive) for plan in plans}
+    outcomes = {name: EXACT[name]() if name in EXACT else learnt[name] for name in names}
+
+    # A run of a few names must not replace the report on them all.
+    report_name = "report.md" if names == NAMES else "report-partial.md"
+    try:
+        for name, content in [(report_name, report(outcomes).encode()), *_files(outcomes)]:
+            if folder.put(name, content) in (Outcome.CHANGED, Outcome.BEHIND):
+                print(f"Left {name} alone, as you have changed it. Move it to get a new one.")
+    finally:
+        folder.save()
+    if options.quick:
+        print("These runs are too short to judge a claim by.")
+    else:
+        _print_verdicts(outcomes)
+    print(f"The report is {(folder.path / report_name).resolve()}")
+    wall, cpu = time.perf_counter() - started, time.process_time() - started_cpu
+    print(f"That took {wall:.0f} s, and {cpu:.0f} s of CPU time.")
+    return 0
+
+
+def runs_folder(output: Path) -> Path:
+    """Where finished runs are kept. Editing a learner names a new folder, so none goes stale."""
+    digest, package = hashlib.sha256(np.__version__.encode()), Path(lcs_teach.__file__).parent
+    for pattern in _ENGINE:
+        for path in sorted(package.glob(pattern)):
+            digest.update(path.read_bytes())
+    return output / "runs" / digest.hexdigest()[:12]
+
+
+def _complete(archive: Archive, jobs: list, n_jobs: int) -> None:
+    total, missing = len(set(jobs)), len(archive.missing(jobs))
+    if total:
+        print(f"{total:,} runs: {total - missing:,} done before, {missing:,} to do.")
+    try:
+        archive.complete(jobs, n_jobs)
+    except KeyboardInterrupt:
+        kept = total - len(archive.missing(jobs))
+        print(f"\n{kept:,} finished runs are kept. The same command carries on from there.")
+        raise
+
+
+def _files(outcomes: Outcomes) -> Iterator[tuple[str, bytes]]:
+    from lcs_teach.course.papers import draw, exact  # Only now, so that --list is quick.
+
+    for name, outcome in outcomes.items():
+        if isinstance(outcome, Results):
+            tables = {name: outcome.all_scores(), f"{name}-curves": outcome.all_curves()}
+            drawn = draw(outcome)
+        else:
+            tables, drawn = {name: outcome.reset_index()}, exact.DRAWINGS[name](outcome)
+        yield f"{name}.png", drawn.png
+        for stem, table in tables.items():
+            if len(table):  # With the mark at its start, a spreadsheet reads the Greek letters.
+                text = table.to_csv(index=False, lineterminator="\n")
+                yield f"{stem}.csv", text.encode("utf-8-sig")
+
+
+def _print_verdicts(outcomes: Outcomes) -> None:
+    for paper in catalogue.CLAIMS:
+        if verdicts := catalogue.verdicts(paper, outcomes):
+            print(f"\nThe {paper} paper")
+            for verdict in verdicts.values():
+                print(f"  {verdict.claim.statement}: {verdict.outcome}")
+    print()
+
+
+def _chosen(words: list[str]) -> list[str]:
+    """The names meant, in the usual order. A name's first words stand for all that start so."""
+    chosen = set() if words else set(NAMES)
+    for word in words:
+        start = word.lower().replace("_", "-") + "-"
+        meant = [name for name in NAMES if f"{name}-".startswith(start)]
+        if not meant:
+            close = difflib.get_close_matches(start[:-1], NAMES, n=1)
+            hint = f"Did you mean {close[0]}? " if close else ""
+            raise ValueError(f"Nothing is named {word!r}. {hint}--list shows the names.")
+        chosen.update(meant)
+    return [name for name in NAMES if name in chosen]
+
+
+def _count(text: str) -> int:
+    if not (text.isdecimal() and 1 <= int(text) <= 1000):
+        raise argparse.ArgumentTypeError(f"expected a whole number from 1 to 1000, not {text!r}")
+    return int(text)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="lcs-teach reproduce",
+        description="Rerun the figures and tables of both papers, and the ablations. Write each "
+        "one's figure and per-seed numbers, and a report with a verdict on each claim.",
+        epilog="Ctrl-C keeps the finished runs, and the same command carries on from there.",
+    )
+    parser.add_argument(
+        "names",
+        nargs="*",
+        metavar="NAME",
+        help="such as ucs-table-1, or ucs for all that start so; default: everything",
+    )
+    mode = parser.add_mutually_exclusive_group()
+    mode.add_argument("--list", action="store_true", help="show the names, and run nothing")
+    mode.add_argument("--quick", action="store_true", help="two seeds at a fiftieth of the length")
+    mode.add_argument(
+        "--stored", action="store_true", help="run nothing, and report on the course's stored runs"
+    )
+    parser.add_argument("-o", "--output", metavar="FOLDER", help="default: lcs-reproduction")
+    parser.add_argument(
+        "-j",
+        "--jobs",
+        type=_count,
+        default=-1,
+        metavar="N",
+        help="runs at once; default: all cores",
+    )
+    return parser

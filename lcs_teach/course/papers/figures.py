@@ -1,0 +1,156 @@
+"""An experiment as a picture: learning curves for a paper's figure, and intervals for the rest."""
+
+import textwrap
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
+
+from lcs_teach import checks
+from lcs_teach.course.palette import FAMILIES, colour, style
+from lcs_teach.course.pictures import Picture, figure, picture, plot_seeds
+from lcs_teach.experiments.papers.bxcs_paper import ERROR_FIRST
+from lcs_teach.experiments.papers.results import MEASURES, Results
+from lcs_teach.experiments.papers.ucs_paper import HALF
+
+_ROLES = {role for family in FAMILIES.values() for role in family}
+_HUES = {
+    HALF: "green",
+    ERROR_FIRST: "orange",
+    "BXCS, λ and α inherited": "purple",
+    "Overgeneral": "purple",
+    "Noisy": "green",
+}
+_SHAPES = "osD"
+
+
+def draw(results: Results, title: str = "", cases: Iterable[str] | None = None) -> Picture:
+    """The experiment's figure, with its caption.
+
+    Parameters
+    ----------
+    title
+        Your own title, in place of the experiment's.
+    cases
+        The cases to show, in this order, if not all.
+    """
+    if not isinstance(results, Results):
+        raise TypeError('draw needs the results of an experiment, such as stored("ucs-table-1").')
+    shown = [checks.choice("case", case, results.cases) for case in cases or results.cases]
+    summary = results.summary().set_index("case").loc[shown].reset_index()
+    if results.measure == "beta":
+        fig, alt = _betas(results)
+    elif len(results.cases) == 1:
+        fig, alt = _learning(results)
+    elif len(results.learners) <= len(_SHAPES):
+        fig, alt = _by_case(summary, results.measure)
+    else:
+        fig, alt = _by_learner(summary)
+    fig.suptitle(title or results.experiment.title)
+    fig.supxlabel(results.caption.replace("`", ""), fontsize=8, color=colour("grey"))
+    means = {
+        case: dict(zip(rows["learner"], rows["mean"], strict=True))
+        for case, rows in summary.groupby("case", sort=False)
+    }
+    return picture(fig, f"{results.experiment.title}. {alt} {results.caption}", means)
+
+
+def _hue(learner: str) -> str:
+    return learner if learner in _ROLES else _HUES.get(learner, learner.split(",")[0].split()[0])
+
+
+def _learning(results: Results) -> tuple[Figure, str]:
+    fig, (left, right) = figure(1, 2, height=3.6)
+    for learner in results.learners:
+        for ax, measure in ((left, None), (right, "n_rules")):
+            curves = results.curves(learner, measure=measure)
+            plot_seeds(ax, curves.index / 1000, curves.T, _hue(learner), label=learner)
+    optimum = results.arm(results.learners[0]).optimum
+    if optimum is None:
+        left.set(ylabel="Reward in tests", ylim=(None, 1020))
+    else:
+        left.axhline(optimum, **style("Optimum", linewidth=1.4))
+        highest = max(results.curves(name).mean(axis=1).iloc[5:].max() for name in results.learners)
+        left.set(ylabel="Steps to food in tests", ylim=(0, 1.45 * highest))
+    right.set(ylabel="Distinct rules", ylim=(0, None))
+    for ax in (left, right):
+        ax.set(xlabel="Exploring problems (thousands)", xlim=(0, None))
+    right.legend(*left.get_legend_handles_labels(), loc="best", fontsize=9)
+    alt = "Performance on the left and population size on the right, as the mean of the seeds."
+    return fig, f"{alt} Bands run from the 10th to the 90th percentile."
+
+
+def _by_case(summary: pd.DataFrame, measure: str) -> tuple[Figure, str]:
+    cases, learners = list(summary["case"].unique()), list(summary["learner"].unique())
+    fig, ax = figure(height=1.6 + 0.5 * len(cases))
+    offsets = (np.arange(len(learners)) - (len(learners) - 1) / 2) * 0.25
+    row = summary["case"].map(cases.index) + offsets[summary["learner"].map(learners.index)]
+    for learner, shape in zip(learners, _SHAPES, strict=False):
+        own = summary["learner"] == learner
+        _intervals(ax, summary[own], row[own], learner, marker=shape, label=learner)
+    if "paper" in summary:
+        ax.plot(summary["paper"], row, "x", color=colour("black"), markersize=5, label="Paper")
+    if "optimum" in summary:
+        optima, rows = summary.groupby("case", sort=False)["optimum"].first(), np.arange(len(cases))
+        look = style("Optimum", linewidth=1.4)
+        ax.vlines(optima, rows - 0.42, rows + 0.42, **look | {"linestyle": [look["linestyle"]]})
+        _log_steps(ax)
+    _name_rows(ax, cases)
+    for boundary in range(1, len(cases)):
+        ax.axhline(boundary - 0.5, color="#D5D5D5", linewidth=0.7)
+    ax.set_xlabel(MEASURES[measure])
+    ax.legend(loc="upper left", bbox_to_anchor=(1, 1), fontsize=9, handletextpad=0.4)
+    return fig, "A row for each case shows each learner's mean with its 95% interval."
+
+
+def _by_learner(summary: pd.DataFrame) -> tuple[Figure, str]:
+    cases, learners = list(summary["case"].unique()), list(summary["learner"].unique())
+    fig, axes = figure(1, len(cases), height=1.8 + 0.3 * len(learners), sharey=True, squeeze=False)
+    for ax, case in zip(axes[0], cases, strict=True):
+        rows = summary[summary["case"] == case]
+        for place, learner in enumerate(learners):
+            _intervals(ax, rows[rows["learner"] == learner], [place], learner, marker="o")
+        ax.axvline(rows["optimum"].iloc[0], **style("Optimum", linewidth=1.4))
+        ax.set(title=case, xlabel="Steps to food (dotted: optimum)")
+        _log_steps(ax)
+    _name_rows(axes[0, 0], learners, letters=32)
+    return fig, "A panel for each maze shows each learner's mean steps with its 95% interval."
+
+
+def _betas(results: Results) -> tuple[Figure, str]:
+    fig, ax = figure()
+    betas = {name: results.scores(name) / 1000 for name in ("Overgeneral", "Noisy")}
+    edges = list(np.linspace(0, max(beta.max() for beta in betas.values()), 40))
+    for name, beta in betas.items():
+        ax.hist(beta, edges, color=colour(_hue(name)), alpha=0.45)
+        ax.axvline(beta.mean(), **style(_hue(name), label=f"{name}: mean {beta.mean():.0f}"))
+    ax.set(xlabel="β after 100 payoffs of equal variance (thousands)", ylabel="Rules")
+    ax.legend()
+    return fig, "Histograms of beta for overgeneral rules and for noisy ones, with their means."
+
+
+def _intervals(ax: Axes, rows: pd.DataFrame, places: Any, learner: str, **look: Any) -> None:
+    hue = colour(_hue(learner))
+    ax.hlines(places, rows["low"], rows["high"], color=hue, linewidth=2)
+    ax.plot(rows["mean"], places, color=hue, linestyle="none", markersize=5, **look)
+
+
+def _name_rows(ax: Axes, names: list[str], letters: int = 24) -> None:
+    ax.set_yticks(range(len(names)), [textwrap.fill(name, letters) for name in names], fontsize=9)
+    ax.set_ylim(len(names) - 0.5, -0.5)
+    ax.grid(False, axis="y")
+
+
+def _log_steps(ax: Axes) -> None:
+    """A scale on which equal ratios look equal. An interval of few seeds may reach below 1."""
+    low, high = ax.dataLim.intervalx
+    low, high = max(low, 1) / 1.1, high * 1.1
+    ticks = (1, 2, 5) if high > 12 * low else (1, 1.5, 2, 3, 5, 7) if high > 2.5 * low else "all"
+    ax.set(xscale="log", xlim=(low, high))
+    ax.xaxis.set_major_locator(LogLocator(subs=ticks))
+    ax.xaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
+    ax.xaxis.set_minor_formatter(NullFormatter())

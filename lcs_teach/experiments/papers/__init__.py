@@ -1,0 +1,10 @@
+"""Both papers' figures and tables, the ablations, and a verdict on each claim.
+
+`ucs_paper`, `bxcs_paper` and `ablations` have a function for each. `docs/reproduction.md` has
+what they found.
+"""
+
+from lcs_teach.experiments.papers.catalogue import NAMES, experiment, stored, verdicts
+from lcs_teach.experiments.papers.results import Results
+
+__all__ = ["NAMES", "Results", "experiment", "stored", "verdicts"]

@@ -1,0 +1,111 @@
+"""The verdicts and the numbers behind them, as Markdown."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+import pandas as pd
+
+from lcs_teach.experiments.papers.catalogue import CLAIMS, Outcomes, verdicts
+from lcs_teach.experiments.papers.claims import ASSUMED, NOT_REPRODUCED, REPRODUCED
+from lcs_teach.experiments.papers.results import MEASURES, Results
+
+# The further columns of a table, by its main measure: a score, its heading and its format.
+_RULES = ("n_rules", "Rules", "{:,.0f}")
+_EXTRAS = {
+    "problems": [("solved", "Solved", "{:.0%}"), _RULES],
+    "steps": [_RULES],
+    "beta": [("covered", "95% intervals that hold the mean", "{:.0%}")],
+}
+
+
+def summary_text(results: Results) -> pd.DataFrame:
+    """Each arm's mean and 95% interval beside the paper's value, with every cell as text."""
+    summary = results.summary()
+    places = 0 if summary["mean"].max() > 200 else 2
+    table = pd.DataFrame({"Case": summary["case"], "Learner": summary["learner"]})
+    table["Seeds"] = summary["seeds"].astype(str)
+    table["Mean (sd)"] = [
+        f"{r.mean:,.{places}f} ({r.sd:,.{places}f})" for r in summary.itertuples()
+    ]
+    table["95% interval"] = [
+        f"{r.low:,.{places}f} to {r.high:,.{places}f}" for r in summary.itertuples()
+    ]
+    if "paper" in summary:
+        table["Paper"] = summary["paper"].map("{:g}".format)
+    if "paper_sd" in summary:
+        table["Paper"] += summary["paper_sd"].map(" ({:g})".format)
+    if "optimum" in summary:
+        table["Optimum"] = summary["optimum"].map("{:.2f}".format)
+    for measure, heading, form in _EXTRAS.get(results.measure, []):
+        table[heading] = results.summary(measure)["mean"].map(form.format)
+    return table if len(results.cases) > 1 else table.drop(columns="Case")
+
+
+def verdict_section(outcomes: Outcomes) -> str:
+    """For each paper, a table of its claims, each with its verdict, rule and evidence."""
+    parts = []
+    for paper in CLAIMS:
+        judged = list(verdicts(paper, outcomes).values())
+        if not judged:
+            continue
+        tally = Counter(verdict.outcome for verdict in judged)
+        counts = ", ".join(f"{tally[o]} {o}" for o in (REPRODUCED, ASSUMED, NOT_REPRODUCED))
+        rows = [
+            (
+                f"{v.claim.statement} ({v.claim.where})",
+                f"**{v.outcome}**",
+                v.claim.rule,
+                "<br>".join(v.evidence),
+            )
+            for v in judged
+        ]
+        table = _markdown(["Claim", "Verdict", "Rule", "Evidence"], rows)
+        parts.append(f"### The {paper} paper\n\nClaims: {counts}.\n\n{table}")
+    return "\n\n".join(parts)
+
+
+def results_section(results: Results) -> str:
+    """One experiment's table, and the paper's t-tests if it has any."""
+    table = summary_text(results)
+    parts = [
+        f"### `{results.experiment.name}`",
+        f"{results.experiment.title}. {MEASURES[results.measure]}. {results.caption}",
+        _markdown(table.columns, table.to_numpy()),
+    ]
+    if results.experiment.paper_t:
+        rows = [
+            (
+                r.case,
+                f"{r.first} − {r.second}",
+                f"{r.difference:.2f} ({r.low:.2f} to {r.high:.2f})",
+                f"{r.t:.2f}",
+                "< 0.001" if r.p < 0.001 else f"{r.p:.3f}",
+                "" if pd.isna(r.paper_t) else f"{r.paper_t:.2f}",
+            )
+            for r in results.t_tests().itertuples()
+        ]
+        headings = ["Case", "Test", "Difference (95% interval)", "t", "p", "Paper's t"]
+        parts.append(_markdown(headings, rows))
+    return "\n\n".join(parts)
+
+
+def report(outcomes: Outcomes) -> str:
+    """The whole report. It expects each figure beside it, as NAME.png."""
+    parts = ["# Reproduction"]
+    if any(isinstance(o, Results) and o.experiment.is_quick for o in outcomes.values()):
+        parts.append(
+            "**These are quick runs.** They show that everything works, and are far too short "
+            "for any verdict that needs a learner to mean anything."
+        )
+    if judged := verdict_section(outcomes):
+        parts += ["## Verdicts", "Significant means p < 0.05 in Welch's t-test.", judged]
+    parts.append("## Results")
+    for name, outcome in outcomes.items():
+        parts.append(results_section(outcome) if isinstance(outcome, Results) else f"### `{name}`")
+        parts.append(f"![{name}]({name}.png)")
+    return "\n\n".join(parts) + "\n"
+
+
+def _markdown(headings: Iterable[str], rows: Iterable[Sequence[str]]) -> str:
+    names = list(headings)
+    return "\n".join(f"| {' | '.join(row)} |" for row in [names, ["---"] * len(names), *rows])

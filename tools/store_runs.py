@@ -1,0 +1,75 @@
+"""Make a finished `lcs-teach reproduce` the stored runs, and rewrite the tables of their page.
+
+Usage: python tools/store_runs.py [FOLDER]. Without a folder, it only rewrites the page.
+"""
+
+import json
+import re
+import sys
+from dataclasses import fields
+from pathlib import Path
+
+from lcs_teach.commands.reproduce import runs_folder
+from lcs_teach.experiments.papers import catalogue, report
+from lcs_teach.experiments.papers.archive import STORED, Archive, Job
+from lcs_teach.experiments.papers.runs import Setting
+
+PAGE = Path(__file__).parents[1] / "docs" / "reproduction.md"
+PARAMETERS = STORED / "parameters.json"
+
+
+def all_jobs() -> list[Job]:
+    """Every run that some experiment needs, once."""
+    plans = map(catalogue.experiment, catalogue.EXPERIMENTS)
+    return list(dict.fromkeys(job for plan in plans for job in plan.jobs))
+
+
+def parameters_text() -> str:
+    """Every parameter of each preset in use. A run's line has only its changes to them."""
+    presets = {}
+    for name in sorted({setting.preset for setting, _ in all_jobs()}):
+        learner = Setting.of("", name, 1).learner()
+        if name.startswith("ucs"):
+            values = learner.get_params(deep=False)
+        else:
+            values = {field.name: getattr(learner, field.name) for field in fields(learner)}
+        presets[name] = {k: v for k, v in values.items() if k not in ("n_steps", "random_state")}
+    return json.dumps(presets, indent=1, sort_keys=True) + "\n"
+
+
+def page_text() -> str:
+    """The page, with what lies between each pair of its marks made from the stored runs."""
+    outcomes = catalogue.stored_outcomes()
+    # Figures 3 to 8 would repeat the rows of the table.
+    tables = [name for name in catalogue.EXPERIMENTS if not re.match("bxcs-figure-[3-8]", name)]
+    parts = {
+        "verdicts": report.verdict_section(outcomes),
+        "results": "\n\n".join(report.results_section(outcomes[name]) for name in tables),
+    }
+    return re.sub(
+        r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)",
+        lambda mark: f"{mark[1]}\n{parts[mark[2]]}\n\n{mark[3]}",
+        PAGE.read_text(encoding="utf-8"),
+        flags=re.DOTALL,
+    )
+
+
+def store(output: Path) -> None:
+    """Replace the stored runs, if the folder has every one of them from the present source."""
+    archive, jobs = Archive(runs_folder(output)), all_jobs()
+    if missing := archive.missing(jobs):
+        sys.exit(f"{len(missing)} runs are missing. First run: lcs-teach reproduce -o {output}")
+    for path in STORED.glob("*.jsonl"):
+        path.unlink()
+    stored = Archive(STORED)
+    for job in jobs:
+        stored.add(archive.runs[job])
+    PARAMETERS.write_text(parameters_text(), encoding="utf-8", newline="\n")
+
+
+if __name__ == "__main__":
+    if len(sys.argv) > 2 or sys.argv[-1].startswith("-"):
+        sys.exit(__doc__)
+    if len(sys.argv) == 2:
+        store(Path(sys.argv[1]))
+    PAGE.write_text(page_text(), encoding="utf-8", newline="\n")
