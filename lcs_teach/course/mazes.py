@@ -74,7 +74,7 @@ def draw_values(
     _squares(ax, woods.cells, facecolors=shades, edgecolors="#C9C6BC", linewidths=0.6, zorder=2)
     if digits is not None:
         feet = zip(woods.cells, values, shown, strict=True)
-        _write(ax, {(r + 0.33, c): f"{v:.{digits}f}" for (r, c), v, ok in feet if ok}, 0.28)
+        _write(ax, {(r + 0.35, c): f"{v:.{digits}f}" for (r, c), v, ok in feet if ok}, 0.26)
 
 
 def draw_policy(ax: Axes, woods: Woods, q: ArrayLike, *, flagged: Iterable[int] = ()) -> None:
@@ -88,12 +88,12 @@ def draw_policy(ax: Axes, woods: Woods, q: ArrayLike, *, flagged: Iterable[int] 
     marked = list(flagged)
     directions = STEPS[actions] / np.linalg.norm(STEPS[actions], axis=1, keepdims=True)
     alone = (best.sum(axis=1) == 1)[states, None]
-    centres = np.array(woods.cells)[states, ::-1] - (0, 0.13)
+    centres = np.array(woods.cells)[states, ::-1] - (0, 0.14)
     inks = [colour("red" if state in marked else "black") for state in states]
-    lengths, widths = np.where(alone, 0.5, 0.36), np.where(alone, 0.045, 0.028)
+    lengths, widths = np.where(alone, 0.5, 0.33), np.where(alone, 0.045, 0.028)
     _arrows(ax, centres - 0.25 * alone * directions, lengths * directions, inks, widths)
     outlined = [woods.cells[state] for state in marked]
-    _squares(ax, outlined, 0.93, facecolors="none", edgecolors=colour("red"), lw=1.6, zorder=3)
+    _squares(ax, outlined, 0.97, facecolors="none", edgecolors=colour("red"), lw=1.6, zorder=3)
 
 
 def draw_q(ax: Axes, woods: Woods, q: ArrayLike, *, flagged: Iterable[int] = ()) -> None:

@@ -1,0 +1,163 @@
+"""The figures of chapter 08."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap
+
+from lcs_teach.course import Picture, colour, figure, mazes, picture, plot_seeds, style
+from lcs_teach.experiments.comparison import Comparison
+from lcs_teach.problems.exact import greedy_policy, value_iteration
+from lcs_teach.problems.woods import Woods
+
+GAMMA = 0.7
+
+
+def senses(woods: Woods, state: int) -> Picture:
+    """The animat on the map, beside all that it can sense."""
+    fig, (world, view) = figure(1, 2, height=3.9, width_ratios=(4, 3))
+    percept = woods.percept(woods.cells[state])
+    mazes.draw_map(world, woods, numbered=True)
+    mazes.draw_animat(world, woods, state)
+    mazes.draw_condition(view, percept)
+    world.set_title(f"What you see: the animat in cell {state}")
+    view.set_title(f"What it senses:\n{' '.join(mazes.pairs(percept))}")
+    fig.suptitle("The animat has no map, only the eight cells around it")
+    alt = "A grid of trees, food and an animat, beside the two bits that each sensor reads."
+    return picture(fig, alt, {"percept": percept})
+
+
+def worth(woods: Woods, values: Sequence[float]) -> Picture:
+    """A small maze with a value in each cell."""
+    fig, ax = figure(height=2.6)
+    mazes.draw_map(ax, woods, numbered=True)
+    mazes.draw_values(ax, woods, values)
+    ax.set_title("Each step further from the food multiplies a cell's value by γ")
+    return picture(
+        fig, "A corridor whose cells are worth more nearer the food.", {"values": values}
+    )
+
+
+def creeping(history: Sequence[Sequence[float]], exact: Sequence[float]) -> Picture:
+    """The value of going east in each cell of a corridor, walk by walk."""
+    fig, ax = figure(height=3)
+    walks = np.arange(len(history))
+    hues = ("green", "purple", "blue")
+    for state, (values, hue) in enumerate(zip(np.transpose(history), hues, strict=True)):
+        ax.plot(walks, values, marker="o", markersize=4, **style(hue))
+        ax.axhline(exact[state], **style("Truth", linewidth=1.2, label=None))
+        ax.text(walks[-1] + 0.2, exact[state] - 25, f"cell {state}", color=colour(hue), va="top")
+    ax.set(title="News of the food travels back one cell with each walk", xticks=walks)
+    ax.set(xlabel="Walks along the corridor", ylabel="Q(cell, east)", xlim=(0, walks[-1] + 1.3))
+    alt = "Three curves rise to their dotted true values, each starting a walk after the last."
+    return picture(fig, alt, {"last values": history[-1]})
+
+
+def spreading(woods: Woods, tables: Mapping[int, np.ndarray]) -> Picture:
+    """A table of Q-values on the map, after more and more problems."""
+    fig, axes = figure(1, len(tables), height=3)
+    for ax, (n, q) in zip(axes, tables.items(), strict=True):
+        mazes.draw_map(ax, woods)
+        mazes.draw_q(ax, woods, q)
+        ax.set_title(f"After {n:,} problem{'s' * (n != 1)}")
+    fig.suptitle("Value spreads out from the food, and the arrows follow it back")
+    alt = "Three maps. At first one cell has a value and an arrow; in the last, every cell has."
+    return picture(fig, alt, {f"mean value after {n}": q.max(1).mean() for n, q in tables.items()})
+
+
+def astray(q: np.ndarray, exact: np.ndarray) -> np.ndarray:
+    """The states in which the greedy action by `q` may be one that is not the best."""
+    return np.flatnonzero(((greedy_policy(q) > 0) & (greedy_policy(exact) == 0)).any(axis=1))
+
+
+def draw_learnt_and_exact(axes: Sequence[Axes], woods: Woods, q: np.ndarray) -> dict[str, float]:
+    """On two maps, draw a learnt table and the exact one. Returns how they compare."""
+    exact = value_iteration(woods.task, GAMMA)
+    wrong, steps = astray(q, exact), woods.policy_steps(greedy_policy(q))
+    mazes.draw_q(axes[0], woods, q, flagged=wrong)
+    mazes.draw_q(axes[1], woods, exact)
+    best = woods.policy_steps(greedy_policy(exact))
+    cost = f"{steps:.2f} steps to food" if np.isfinite(steps) else "may never reach food"
+    axes[0].set_title(f"Learnt: {cost}")
+    axes[1].set_title(f"Exact: {best:.2f} steps to food")
+    return {"learnt steps": steps, "exact steps": best, "cells astray": len(wrong)}
+
+
+def learnt_and_exact(woods: Woods, q: np.ndarray, title: str) -> Picture:
+    """Learnt values and arrows beside the exact ones. Arrows that are not the best are red."""
+    fig, axes = figure(1, 2, height=4.1)
+    for ax in axes:
+        mazes.draw_map(ax, woods)
+    numbers = draw_learnt_and_exact(axes, woods, q)
+    fig.suptitle(title)
+    return picture(fig, f"Two maps of values and arrows, learnt and exact. {title}.", numbers)
+
+
+def draw_steps(ax: Axes, runs: Comparison, looks: Mapping[str, str], block: int) -> None:
+    """Each learner's steps to food, averaged over blocks of tests, in the style it is mapped to."""
+    for name, look in looks.items():
+        steps = runs.curve(name, "steps").to_numpy()
+        whole = len(steps) // block
+        curves = steps[: whole * block].reshape(whole, block, -1).mean(axis=1).T
+        plot_seeds(ax, block * np.arange(1, whole + 1), curves, look, label=name)
+
+
+def exploring(runs: Comparison, woods: Woods) -> Picture:
+    """Learning curves for three amounts of exploration, from the least to the most."""
+    fig, ax = figure()
+    draw_steps(ax, runs, dict(zip(runs.runs, ("red", "purple", "sky"), strict=True)), block=100)
+    ax.axhline(woods.optimal_steps(), **style("Optimum"))
+    ax.set(title="A learner that never experiments keeps the first route it finds")
+    ax.set(xlabel="Exploring problems", ylabel="Steps to food in tests", ylim=(1.4, 3.8))
+    ax.legend(loc="upper right", ncols=2)
+    alt = (
+        "Three learning curves. The more random the moves, the nearer the curve is to the optimum."
+    )
+    return picture(fig, alt, dict(runs.scores().mean()))
+
+
+def sweeps(woods: Woods, tables: Mapping[int, np.ndarray]) -> Picture:
+    """The values after more and more sweeps of value iteration."""
+    fig, axes = figure(1, len(tables), height=3)
+    for ax, (n, values) in zip(axes, tables.items(), strict=True):
+        mazes.draw_map(ax, woods)
+        mazes.draw_values(ax, woods, values)
+        ax.set_title(f"After {n} sweep{'s' * (n != 1)}")
+    fig.suptitle("Each sweep looks one step further ahead, until nothing changes")
+    alt = "Three maps of values, which start in the cells beside the food and then fill the rest."
+    return picture(fig, alt, {f"mean value after {n}": v.mean() for n, v in tables.items()})
+
+
+def jitter(payoffs: np.ndarray, estimates: Mapping[float, Sequence[float]], true: float) -> Picture:
+    """One value under two learning rates, fed the same random payoffs."""
+    fig, ax = figure(height=3.5)
+    tries = np.arange(1, len(payoffs) + 1)
+    ax.plot(tries, payoffs, ".", markersize=3, color=colour("grey"), label="Payoffs")
+    for (rate, values), hue in zip(estimates.items(), ("purple", "blue"), strict=True):
+        look = style(hue, linestyle="solid", linewidth=1.1 if hue == "purple" else 2.4)
+        ax.plot(tries, values, label=f"Q with η = {rate:g}", **look)
+    ax.axhline(true, **style("Truth", label="True value"))
+    ax.set(title="A large learning rate never settles, and a small one is slow to arrive")
+    ax.set(xlabel="Times the move was tried", ylabel="Payoff", ylim=(0, 1050))
+    ax.legend(loc="lower right", ncols=2)
+    alt = "Payoffs at two levels. One estimate swings between them; another creeps up smoothly."
+    late = {f"late spread, {r:g}": np.std(v[len(v) // 2 :]) for r, v in estimates.items()}
+    return picture(fig, alt, late)
+
+
+def whole_table(woods: Woods, q: np.ndarray) -> Picture:
+    """Every entry of a table of Q-values."""
+    fig, ax = figure(height=3.3)
+    shades = LinearSegmentedColormap.from_list("values", ["white", colour("sky")])
+    ax.pcolormesh(*map(np.arange, q.shape), q.T, cmap=shades, edgecolors="#C9C6BC", linewidth=0.4)
+    ax.invert_yaxis()
+    for (state, action), value in np.ndenumerate(q):
+        ax.text(state, action, f"{value:.0f}", ha="center", va="center", fontsize=8)
+    values, counts = np.unique(q.round(), return_counts=True)
+    ax.set(title=f"The table has {q.size} entries, and only {len(values)} different numbers")
+    ax.set(xlabel="Cell", ylabel="Action", xticks=range(len(q)))
+    ax.set_yticks(range(q.shape[1]), woods.action_names)
+    ax.grid(False)
+    alt = "A table of values, by cell and action, in which most entries are the same."
+    return picture(fig, alt, {"values": values, "entries": counts})
