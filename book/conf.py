@@ -34,7 +34,8 @@ autodoc_typehints = "none"
 autodoc_default_options = {
     "members": True,
     "inherited-members": "BaseEstimator, ClassifierMixin, object, tuple",
-    "exclude-members": "set_fit_request, set_partial_fit_request, set_score_request",
+    "exclude-members": "get_metadata_routing, "
+    "set_fit_request, set_partial_fit_request, set_score_request",
 }
 napoleon_use_ivar = True
 

@@ -14,6 +14,7 @@ import lcs_teach
 from book.links import with_site_anchors
 from lcs_teach.commands import chapters
 from lcs_teach.commands.figures import pictures
+from lcs_teach.course.exercises import RESULT
 
 BOOK = Path(__file__).resolve().parent
 ROOT = BOOK.parent
@@ -74,6 +75,8 @@ def _chapter(path: Path, figures: Path) -> chapters.Notebook:
     for cell in notebook["cells"]:
         if cell["cell_type"] == "markdown":
             cell["source"] = _folded(with_site_anchors(chapters.text(cell["source"]), path), cell)
+    for output in chapters.displays(notebook):
+        output["data"].pop(RESULT, None)  # Only `lcs-teach check` reads it.
 
     # Pictures become files: pages load sooner, and on a phone a tap shows one at full size.
     for picture in list(pictures(path, notebook)):

@@ -17,6 +17,10 @@ def compile_once() -> bool:
 
 
 def run() -> int:
-    if not compile_once():
+    import numba
+
+    if numba.config.DISABLE_JIT:
+        print("NUMBA_DISABLE_JIT is set, so nothing is compiled and the learners run slowly.")
+    elif not compile_once():
         print("The learners are already compiled.")
     return 0

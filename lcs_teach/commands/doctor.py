@@ -5,6 +5,7 @@ jupyterlab_widgets in the server's. This looks at both, here and in the user's r
 """
 
 import json
+import os
 import re
 import shutil
 import sys
@@ -178,4 +179,11 @@ def _compile_cache() -> Finding:
         return Finding(f"The learners do not load: {error}", "install lcs-teach again.")
     if is_warm():
         return Finding(f"The learners are compiled, in {cache_folder()}")
+    folder = cache_folder().absolute()
+    nearest = next(filter(os.path.exists, [folder, *folder.parents]), folder)
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+        return Finding(
+            f"Compiled learners cannot be kept in {folder}, so each kernel may compile.",
+            "set the environment variable NUMBA_CACHE_DIR to a folder that you can write to.",
+        )
     return Finding(f"Nothing is compiled yet. `lcs-teach compile` will fill {cache_folder()}")
