@@ -37,7 +37,11 @@ class Beta:
 
     @classmethod
     def from_mean(cls, mean: float, strength: float) -> "Beta":
-        """The Beta with this mean, held as firmly as `strength` observations would hold it."""
+        """The Beta with this mean, held as firmly as `strength` observations would hold it.
+
+        Its mean after `update` is the m-estimate, with m = `strength`. A mean of 0.5 and a
+        strength of 2 give Laplace's correction, and a strength of 1 the UCS paper's eq 7.
+        """
         if checks.probability("mean", mean) in (0, 1):
             raise ValueError(f"mean must lie strictly between 0 and 1, not {mean}.")
         checks.positive("strength", strength)
@@ -101,14 +105,6 @@ class Beta:
             f"<b>Beta({self.alpha:.6g}, {self.beta:.6g})</b>: mean {self.mean:.3f}, "
             f"95% credible interval {low:.3f} to {high:.3f}"
         )
-
-
-def m_estimate(correct: float, matched: float, m: float, prior_mean: float = 0.5) -> float:
-    """The fraction correct, after adding `m` imaginary trials that average `prior_mean`.
-
-    With the default mean, m = 2 is Laplace's correction and m = 1 is the UCS paper's eq 7.
-    """
-    return Beta.from_mean(prior_mean, checks.positive("m", m)).update(correct, matched).mean
 
 
 def _check_counts(correct: float, matched: float) -> None:

@@ -8,7 +8,7 @@ import base64
 import io
 import textwrap
 import threading
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from html import escape
 from typing import Any
@@ -24,6 +24,7 @@ from PIL import Image
 
 from lcs_teach.course.markup import rounded
 from lcs_teach.course.palette import COLOURS, colour, style
+from lcs_teach.course.png import encode
 
 DPI = 200
 WIDTH = 7.2  # inches, shown as 720 pixels
@@ -106,7 +107,6 @@ class Backdrop:
     def __init__(self, fig: Figure) -> None:
         self._figure = fig
         self._canvas = FigureCanvasAgg(fig)
-        self._titles = [ax.get_title() for ax in fig.axes]
         with _DRAWING:
             _finish(fig)
             fig.draw_without_rendering()
@@ -115,6 +115,7 @@ class Backdrop:
                 ax.set_autoscale_on(False)
                 ax.title.set_alpha(0)
             self._canvas.draw()
+        self._titles = [ax.get_title() for ax in fig.axes]
         self._pixels = self._canvas.copy_from_bbox(fig.bbox)
         self._fixed = {artist for ax in fig.axes for artist in ax.get_children()}
 
@@ -135,7 +136,7 @@ class Backdrop:
     def picture(self, alt: str, numbers: Mapping[str, Any]) -> Picture:
         """The backdrop with what was added to it. The arguments are those of `picture`."""
         self._canvas.restore_region(self._pixels)
-        _finish(self._figure)
+        _finish(self._figure, self._titles)
         for ax in self._figure.axes:
             ax.title.set_alpha(1)
             for artist in [*sorted(self._added(ax), key=Artist.get_zorder), ax.title]:
@@ -163,17 +164,24 @@ def literal(text: object) -> str:
     return str(text).replace("$", r"\$")
 
 
-def _finish(fig: Figure) -> None:
-    """Give titles and legends the course's look, and wrap the titles that would not fit."""
+def _finish(fig: Figure, reserved: Sequence[str] | None = None) -> None:
+    """Give titles and legends the course's look, and wrap the titles that would not fit.
+
+    Where the layout is frozen, a title shrinks to take no more lines than its `reserved` one.
+    """
     letters = 10.5 * fig.get_figwidth()
     headline = fig.get_suptitle()
     if headline:
         fig.suptitle(_wrapped(headline, letters), fontsize=10.5, fontweight="bold")
-    for ax in fig.axes:
+    for number, ax in enumerate(fig.axes):
         place = ax.get_subplotspec()
-        share = len(place.colspan) / place.get_gridspec().ncols if place else 1
-        ax.title.set_text(_wrapped(ax.get_title(), letters * share))
-        ax.title.set_fontsize(10 if headline else 10.5)
+        room = letters * (len(place.colspan) / place.get_gridspec().ncols if place else 1)
+        for scale in (1, 0.95, 0.9, 0.85, 0.8, 0.75, 0.7):
+            title = _wrapped(ax.get_title(), room / scale)
+            if reserved is None or title.count("\n") <= reserved[number].count("\n"):
+                break
+        ax.title.set_text(title)
+        ax.title.set_fontsize(scale * (10 if headline else 10.5))
         ax.title.set_fontweight("normal" if headline else "bold")
     for legend in [*fig.legends, *(ax.get_legend() for ax in fig.axes)]:
         if legend:
@@ -181,25 +189,21 @@ def _finish(fig: Figure) -> None:
 
 
 def _wrapped(title: str, letters: float) -> str:
-    return title if "\n" in title or "$" in title else textwrap.fill(title, int(letters))
+    """The title in as few lines as fit, all of about the same length."""
+    if "\n" in title or "$" in title or len(title) <= letters:
+        return title
+    lines = len(textwrap.wrap(title, int(letters)))
+    attempts = (
+        textwrap.wrap(title, width, break_long_words=False)
+        for width in range(len(title) // lines, len(title) + 1)
+    )
+    return "\n".join(next(attempt for attempt in attempts if len(attempt) <= lines))
 
 
 def _capture(fig: Figure, alt: str, numbers: Mapping[str, Any]) -> Picture:
     if not alt.strip() or not numbers:
         raise ValueError("A picture needs alt text and at least one key number.")
     canvas: Any = fig.canvas
-    size = canvas.get_width_height(physical=True)
-    image = Image.frombuffer("RGBA", size, canvas.buffer_rgba(), "raw", "RGBA", 0, 1)
+    rgba = np.asarray(canvas.buffer_rgba())
     lines = "\n".join(f"{name}: {rounded(value)}" for name, value in numbers.items())
-    return Picture(_png(image), size[0] // 2, size[1] // 2, alt, lines)
-
-
-def _png(image: Image.Image) -> bytes:
-    """Encode with a palette, which is several times quicker and smaller than full colour."""
-    indexed = image.quantize(256, Image.Quantize.FASTOCTREE)
-    palette = np.array(indexed.getpalette("RGB")).reshape(-1, 3)
-    palette[palette.min(axis=1) >= 252] = 255  # averaging leaves the ground a shade off white
-    indexed.putpalette(palette.astype(np.uint8).tobytes(), "RGB")
-    file = io.BytesIO()
-    indexed.save(file, "png", compress_level=1)
-    return file.getvalue()
+    return Picture(encode(rgba), rgba.shape[1] // 2, rgba.shape[0] // 2, alt, lines)

@@ -135,7 +135,11 @@ class Widget:
                 return
             self._wanted = self.settings
             if self._slow:
-                self._status.value = '<i class="lcs-busy">Running…</i>'
+                # A view that is known need not wait for the older run to stop.
+                known = self._cache.get(tuple(self._wanted.values()))
+                self._status.value = "" if known else '<i class="lcs-busy">Running…</i>'
+                if known:
+                    self._show(known)
             if self._worker is None:
                 worker = threading.Thread(target=self._work, daemon=True)
                 worker.start()
@@ -156,18 +160,16 @@ class Widget:
 
     def _redraw(self, settings: dict[str, Any]) -> None:
         key = tuple(settings.values())
-        if key in self._cache:
-            self._cache.move_to_end(key)
-            self._show(self._cache[key])
-            return
         view = None
-        for view in self.views(**settings):
-            if self._slow and self._wanted not in (None, settings):
-                return
-            self._show(view)
+        for view in [self._cache[key]] if key in self._cache else self.views(**settings):
+            with self._lock:
+                if self._slow and self._wanted not in (None, settings):
+                    return
+                self._show(view)
         if view is None:
             raise ValueError("The widget's function yielded nothing to show.")
         self._cache[key] = view
+        self._cache.move_to_end(key)
         if len(self._cache) > CACHE_SIZE:
             self._cache.popitem(last=False)
 

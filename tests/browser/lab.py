@@ -57,6 +57,9 @@ class Lab:
                 === document.querySelectorAll('.lcs-widget').length"""
         )
 
+    def shut_down_kernel(self):
+        self.page.evaluate(f"{PANEL}.sessionContext.shutdown()")
+
     def widgets(self):
         """A locator for each live widget, from top to bottom."""
         return self.page.locator(".lcs-widget").all()

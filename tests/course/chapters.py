@@ -17,6 +17,14 @@ def read(path):
     return nbformat.read(path, 4)
 
 
+def code_cells(path):
+    return [cell for cell in read(path).cells if cell.cell_type == "code"]
+
+
+def outputs(path):
+    return [output for cell in code_cells(path) for output in cell.outputs]
+
+
 def tagged(cell, tag):
     return tag in cell.metadata.get("tags", [])
 

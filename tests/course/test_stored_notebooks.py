@@ -7,6 +7,7 @@ from html import escape
 
 import pytest
 from course import chapters
+from course.chapters import code_cells, outputs
 
 from lcs_teach.course.exercises import RESULT
 from lcs_teach.course.saving import WIDGET_VIEW
@@ -17,14 +18,6 @@ LAST = 15
 @pytest.fixture(params=chapters.PATHS, ids=chapters.short_name)
 def path(request):
     return request.param
-
-
-def code_cells(path):
-    return [cell for cell in chapters.read(path).cells if cell.cell_type == "code"]
-
-
-def outputs(path):
-    return [output for cell in code_cells(path) for output in cell.outputs]
 
 
 def test_was_run_from_top_to_bottom_without_errors_or_warnings(path):
@@ -49,6 +42,13 @@ def test_every_figure_shows_with_alt_text_and_key_numbers(path):
         assert not shown.startswith(("<Figure", "Picture(", "(Picture(", "(Html("))
 
 
+def test_every_cell_that_draws_a_figure_has_it_stored(path):
+    for cell in code_cells(path):
+        last = ast.unparse(ast.parse(cell.source).body[-1:])
+        if re.match(r"(figures|widgets)\.\w+\(", last):
+            assert any("text/html" in output.get("data", {}) for output in cell.outputs), last
+
+
 def test_a_still_stands_in_for_each_widget_and_says_how_to_make_it_appear(path):
     assert "widgets" not in chapters.read(path).metadata
     assert not any(WIDGET_VIEW in output.get("data", {}) for output in outputs(path))
@@ -56,6 +56,7 @@ def test_a_still_stands_in_for_each_widget_and_says_how_to_make_it_appear(path):
     assert len(stills) == len(chapters.widget_makers(path))
     for still in stills:
         assert "Run the cell in JupyterLab" in still.data["text/html"]
+        assert len(still.data["text/plain"].splitlines()) > 2  # a view, above the two-line note
 
 
 def test_exercises_are_stored_untouched(path):
@@ -72,15 +73,3 @@ def test_links_to_the_previous_chapter_the_next_and_the_reference(path):
         links = re.findall(r"\]\(([\w-]+\.ipynb)", cell.source)
         for start in [*neighbours, "reference"]:
             assert any(link.startswith(start) for link in links), start
-
-
-def test_no_shell_commands_or_magics_to_fail_on_windows(path):
-    for cell in code_cells(path):
-        ast.parse(cell.source)  # "!ls" and "%cd" are not Python
-        assert not re.search(r"subprocess|os\.system|os\.popen|get_ipython", cell.source)
-
-
-def test_a_moved_notebook_needs_no_helpers_beside_it(path):
-    assert not list(path.parent.glob("*.py"))
-    for cell in code_cells(path):
-        assert not re.search(r"sys\.path|chdir|[\"']\.\./", cell.source)

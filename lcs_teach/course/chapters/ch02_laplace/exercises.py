@@ -1,0 +1,95 @@
+"""The exercises of chapter 02."""
+
+from typing import Any
+
+import numpy as np
+
+from lcs_teach.bayes.beta import Beta
+from lcs_teach.course import Experiment, Function, NotYet, Number, Question
+from lcs_teach.course.chapters.ch02_laplace.errors import error_over_mint
+
+overtaking = Number(
+    "02.1",
+    answer=8,
+    success="The naive estimate would have put the newcomer ahead after a single head.",
+    mistakes={
+        1: "One head is enough for the naive estimate, C/D. Use Laplace's for both coins.",
+        7: "Seven heads give 8/9, or 0.889, which is just short. Keep three decimal places.",
+        9: "That beats 0.9, but the veteran's record needs correcting too.",
+        10: "That counts the two imaginary tosses. How many real ones are there?",
+    },
+)
+
+m_estimate = Function(
+    "02.2",
+    reference=lambda c, d, mean, m: Beta.from_mean(mean, m).update(c, d).mean,
+    cases=[(8, 10, 0.5, 2), (3, 3, 0.5, 1), (1, 4, 0.9, 10), (0, 0, 0.3, 5)],
+    success="Laplace's correction and the paper's equation 7 are two settings of your function.",
+    mistakes={
+        lambda c, d, mean, m: (c + 1) / (d + 2): "That is Laplace's, whatever the prior.",
+        lambda c, d, mean, m: (c + mean) / (d + m): (
+            "The imaginary heads are the mean times the strength, not the mean alone."
+        ),
+        lambda c, d, mean, m: (c + m / 2) / (d + m): "You assumed that the prior mean is ½.",
+        lambda c, d, mean, m: (c + mean * m) / (d + mean * m): (
+            "You added the imaginary heads to the tosses, but not the imaginary tails."
+        ),
+        lambda c, d, mean, m: (c + mean * m) / (d + 2): (
+            "You added 2 to the denominator, which is right only when the strength is 2."
+        ),
+        lambda c, d, mean, m: (d * (c / d) + m * mean) / (d + m): (
+            "That is right once there are tosses, but C/D fails when there are none."
+        ),
+    },
+)
+
+always_better = Question(
+    "02.3",
+    answer="b",
+    explanations={
+        "a": "It does have less variance for almost every coin, but variance is only one part of "
+        "the error. What is the naive error for a coin with heads on both sides?",
+        "b": "Near 0 and 1 the tosses hardly vary, so there is little variance to save, and the "
+        "pull towards ½ is at its longest.",
+        "c": "Near ½ the naive estimate scatters most, and a pull towards ½ is a pull towards the "
+        "truth. That is where the correction does best.",
+        "d": "Right on average is not the same as close. For the coin of bias 0.7, the naive "
+        "estimate had no offset and still had the larger error.",
+    },
+)
+
+_MINT, _TOSSES, _TARGET = Beta(6, 2), 5, 0.115
+
+
+def mystery_scores() -> np.ndarray:
+    """The heads in five tosses of each of 2,000 coins from one mint."""
+    rng = np.random.default_rng(0)
+    return rng.binomial(_TOSSES, _MINT.sample(2000, rng))
+
+
+def _judge_prior(prior: Any) -> str:
+    if not isinstance(prior, Beta):
+        raise NotYet("The answer should be a prior, written like `lcs.Beta.from_mean(0.5, 2)`.")
+    error = error_over_mint(prior.mean, prior.strength, _MINT, _TOSSES)
+    report = f"With this prior the typical error is {error:.4f}."
+    if error <= _TARGET:
+        return f"{report} You learned about each coin by looking at all the others."
+    if abs(prior.mean - _MINT.mean) > 0.02:
+        raise NotYet(f"{report} It pulls towards the wrong place: what does an average coin score?")
+    if prior.strength < _MINT.strength:
+        raise NotYet(f"{report} The mean is about right, but luck still has too much say.")
+    raise NotYet(
+        f"{report} The mean is about right, but the coins' own tosses have too little say."
+    )
+
+
+mystery_mint = Experiment(
+    "02.4",
+    judge=_judge_prior,
+    mistakes=[
+        (Beta(1, 1), "wrong place"),
+        (Beta.from_mean(0.75, 2), "too much say"),
+        (Beta.from_mean(0.75, 100), "too little say"),
+        (0.75, "should be a prior"),
+    ],
+)
