@@ -7,8 +7,10 @@ numbers, and `NUMBA_DISABLE_JIT=1` turns the machine code off altogether.
 
 import ctypes
 import hashlib
+import os
 import sys
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from functools import cache, update_wrapper
 from pathlib import Path
 from typing import Any, TypeVar
@@ -21,6 +23,8 @@ from platformdirs import user_cache_path
 
 F = TypeVar("F", bound=Callable)
 
+config: Any = numba.config  # Its settings are made at run time, where mypy cannot see them.
+
 C_FUNCTION = ctypes.CFUNCTYPE(ctypes.c_double, ctypes.c_double, ctypes.c_double)
 
 
@@ -32,7 +36,8 @@ def compiled(function: F) -> F:
     return part of an array either, so a function that does is pasted into its caller.
     """
     if function.__annotations__.get("return") is np.ndarray:
-        return register_jitable(_nrt=True, error_model="numpy", inline="always")(function)
+        # These two attributes make numba paste it in before it works out types, which is quicker.
+        vars(function).update(targetoptions={"inline": "always"}, py_func=function)
     return register_jitable(_nrt=False, error_model="numpy")(function)
 
 
@@ -47,24 +52,33 @@ class EntryPoint:
         self.function = function
         self.folder = cache_folder() / function.__name__
         # numba reads this setting when a function is decorated, and offers no argument for it.
-        usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(self.folder)
+        usual, config.CACHE_DIR = config.CACHE_DIR, str(self.folder)
         try:
             self._run = numba.njit(function, cache=True, nogil=True, error_model="numpy")
         except RuntimeError:  # No folder can be written to.
             self._run = numba.njit(function, nogil=True, error_model="numpy")
         finally:
-            numba.config.CACHE_DIR = usual
+            config.CACHE_DIR = usual
 
     def is_warm(self) -> bool:
         """Whether a call would start without compiling."""
-        if numba.config.DISABLE_JIT or self._run.signatures:
+        if config.DISABLE_JIT or self._run.signatures:
             return True
         return any(Path(self._run.stats.cache_path or self.folder).glob("**/*.nbc"))
 
     def load(self, *arguments: Any) -> None:
         """Get ready for arguments of these types, from the cache if possible."""
-        if not numba.config.DISABLE_JIT and not self._run.signatures:
-            self._run.compile(tuple(numba.typeof(argument) for argument in arguments))
+        if not config.DISABLE_JIT and not self._run.signatures:
+            with self._turn():
+                self._run.compile(tuple(numba.typeof(argument) for argument in arguments))
+
+    def _turn(self) -> AbstractContextManager:
+        """Of the kernels that find the cache cold, one compiles and the others wait for it."""
+        if self.is_warm() or not os.access(self.folder, os.W_OK):
+            return nullcontext()
+        from filelock import FileLock
+
+        return FileLock(self.folder / "lock")
 
     def __call__(self, *arguments: Any) -> Any:
         return self._run(*arguments)
@@ -81,15 +95,33 @@ def cache_folder() -> Path:
     old version of a formula that you changed in another.
     """
     digest = hashlib.sha256(f"{numba.__version__} {sys.version}".encode())
-    digest.update(f"{numba.config.BOUNDSCHECK}".encode())
+    digest.update(f"{config.BOUNDSCHECK}".encode())
     package = Path(__file__).parent
     for part in ("jit.py", "bayes/*.py", "problems/*.py", "learners/*.py"):
         for path in sorted(package.glob(part)):
             source = path.read_bytes()
-            if b"lcs_teach.jit import compiled" in source or b"np.record" in source:
+            if b"@compiled" in source or b"@entry_point" in source or b"np.record" in source:
                 digest.update(source)
-    base = Path(numba.config.CACHE_DIR or user_cache_path("lcs_teach", appauthor=False))
+    base = Path(config.CACHE_DIR or user_cache_path("lcs_teach", appauthor=False))
     return base / digest.hexdigest()[:16]
+
+
+def lowest_bit(bits: int) -> int:
+    """The place of the lowest bit that is set."""
+    return int(bits & -bits).bit_length() - 1
+
+
+@intrinsic
+def _count_trailing_zeros(_: Any, bits: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], ir.IntType(1)(1))
+
+    return numba.int64(numba.int64), generate
+
+
+@overload(lowest_bit, strict=False)
+def _lowest_bit_compiled(bits: Any) -> Callable:
+    return lambda bits: _count_trailing_zeros(bits)  # type: ignore[call-arg]
 
 
 def call_address(address: int, x: float, y: float) -> float:
@@ -111,4 +143,4 @@ def _call_address(_: Any, address: Any, x: Any, y: Any) -> Any:
 
 @overload(call_address, strict=False)
 def _call_address_compiled(address: Any, x: Any, y: Any) -> Callable:
-    return lambda address, x, y: _call_address(address, x, y)
+    return lambda address, x, y: _call_address(address, x, y)  # type: ignore[call-arg]

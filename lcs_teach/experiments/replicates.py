@@ -66,7 +66,7 @@ def compare_by_seed(
     test: tuple[Any, Any] | None = None,
     n_jobs: int = -1,
 ) -> Iterator[Comparison]:
-    """Like `compare`, but yield the comparison so far after each seed. Closing it stops the runs."""
+    """Like `compare`, but yield the results so far after each seed. Closing it stops the runs."""
     plan = _Plan(learners, problem, seeds, n_problems, test)
     runs = plan.run(n_jobs)
     try:

@@ -209,7 +209,7 @@ class UCS(ClassifierMixin, BaseEstimator):
         self.classes_, self.coding_ = found, coding
         self.class_shares_ = np.bincount(labels, minlength=len(found)) / len(labels)
         self.n_features_in_ = len(coding.names)
-        vars(self).pop("feature_names_in_", None)
+        self.__dict__.pop("feature_names_in_", None)
         if coding.named:
             self.feature_names_in_ = np.array(coding.names, object)
         self.population_ = Population.empty(coding.layout)

@@ -1,52 +1,76 @@
-"""Deletion: keep the population within its limit, at the cost of crowded and unfit rules."""
+"""Deletion: keep the population within its limit, at the cost of crowded and unfit rules.
+
+The rules are dealt into BLOCK lanes, rule i to lane i % BLOCK. One spin of the wheel picks a lane
+and another picks a rule in it. The odds are those of one big wheel, but the processor can add up
+several lanes at once, and gets the same sums on any machine.
+"""
 
 import numpy as np
 
 from lcs_teach.jit import compiled
+from lcs_teach.learners.ballots import CROWDING, FITNESS, WEAKNESS, file_ballot, withdraw_ballot
 from lcs_teach.learners.genetics import roulette
-from lcs_teach.learners.population import GAPS, Population, Rule, copy_rule, total_fitness
+from lcs_teach.learners.population import BLOCK, GAPS, Population, copy_rule
 from lcs_teach.learners.settings import Settings
-
-BLOCK = 32
 
 
 @compiled
-def mean_fitness(population: Population, settings: Settings) -> float:
+def deletion_vote(crowding: float, weakness: float, mean: float, delta: float) -> float:
+    """A rule's slice of the wheel: large in a crowded niche, and larger if it has proved unfit."""
+    shortfall = mean * weakness  # How many times fitter the average copy is.
+    return crowding * (shortfall if delta * shortfall > 1 else 1.0)
+
+
+@compiled
+def mean_fitness(population: Population) -> float:
     """The fitness of the average copy."""
+    lanes = population.wheel[1]
+    for lane in range(BLOCK):
+        lanes[lane] = 0.0
+    for first in range(0, population.tally.n_rules, BLOCK):
+        fitness = population.ballots[FITNESS, first:]
+        for lane in range(BLOCK):
+            lanes[lane] += fitness[lane]
     total = 0.0
-    for i in range(population.tally.n_rules):
-        total += total_fitness(population.rules[i], settings)
+    for lane in range(BLOCK):
+        total += lanes[lane]
     return total / population.tally.copies
 
 
 @compiled
-def deletion_vote(rule: Rule, mean: float, settings: Settings) -> float:
-    """A rule's slice of the wheel: large in a crowded niche, and larger if it has proved unfit."""
-    vote = rule.niche_size * rule.numerosity
-    fitness, par = total_fitness(rule, settings), mean * rule.numerosity
-    if (rule.experience > settings.theta_del) & (fitness < settings.delta * par):
-        return vote * par / fitness
-    return vote
+def count_lanes(population: Population, mean: float, delta: float) -> None:
+    """Put each lane's total vote on the wheel."""
+    lanes = population.wheel[1]
+    for lane in range(BLOCK):
+        lanes[lane] = 0.0
+    for first in range(0, population.tally.n_rules, BLOCK):
+        crowding = population.ballots[CROWDING, first:]
+        weakness = population.ballots[WEAKNESS, first:]
+        for lane in range(BLOCK):
+            lanes[lane] += deletion_vote(crowding[lane], weakness[lane], mean, delta)
 
 
 @compiled
-def count_votes(population: Population, block: int, mean: float, settings: Settings) -> None:
-    """Put the votes of one block of rules, and their total, on the wheel."""
-    votes = population.wheel[0, block * BLOCK : min((block + 1) * BLOCK, population.tally.n_rules)]
-    rules, total = population.rules[block * BLOCK :], 0.0
-    for k in range(len(votes)):
-        votes[k] = deletion_vote(rules[k], mean, settings)
-        total += votes[k]
-    population.wheel[1, block] = total
+def count_lane(population: Population, lane: int, mean: float, delta: float) -> int:
+    """Put the votes of one lane's rules on the wheel, and return how many there are."""
+    ballots, n, total = population.ballots, 0, 0.0
+    for i in range(lane, population.tally.n_rules, BLOCK):
+        vote = deletion_vote(ballots[CROWDING, i], ballots[WEAKNESS, i], mean, delta)
+        population.wheel[0, n] = vote
+        n, total = n + 1, total + vote
+    population.wheel[1, lane] = total
+    return n
 
 
 @compiled
-def delete_copy(population: Population, i: int) -> None:
+def delete_copy(population: Population, i: int, settings: Settings) -> None:
     """Remove one copy of a rule. The last one leaves a gap, which matches nothing."""
     population.rules[i].numerosity -= 1
     population.tally.copies -= 1
-    if population.rules[i].numerosity == 0:
-        population.rules[i].fitness = 0.0
+    if population.rules[i].numerosity > 0:
+        file_ballot(population, i, settings)
+    else:
+        withdraw_ballot(population, i)
         population.care[0, i], population.value[0, i] = 0, -1
         population.lists[GAPS, population.tally.gaps] = i
         population.tally.gaps += 1
@@ -54,23 +78,19 @@ def delete_copy(population: Population, i: int) -> None:
 
 @compiled
 def delete_excess(population: Population, settings: Settings, rng: np.random.Generator) -> None:
-    """Delete copies by roulette until the population fits.
-
-    One spin picks a block of rules and another picks a rule in it. The odds are those of one big
-    wheel, but after a deletion only one block needs counting again.
-    """
+    """Delete copies by roulette until the population fits."""
     if population.tally.copies <= settings.population_size:
         return
-    n_rules, mean = population.tally.n_rules, mean_fitness(population, settings)
-    n_blocks = (n_rules + BLOCK - 1) // BLOCK
-    for block in range(n_blocks):
-        count_votes(population, block, mean, settings)
-    while population.tally.copies > settings.population_size:
-        block = roulette(population.wheel[1, :n_blocks], rng)
-        first = block * BLOCK
-        victim = first + roulette(population.wheel[0, first : min(first + BLOCK, n_rules)], rng)
-        delete_copy(population, victim)
-        count_votes(population, block, mean, settings)
+    mean = mean_fitness(population)
+    count_lanes(population, mean, settings.delta)
+    while True:
+        lane = roulette(population.wheel[1, :BLOCK], rng)
+        n = count_lane(population, lane, mean, settings.delta)
+        victim = lane + BLOCK * roulette(population.wheel[0, :n], rng)
+        delete_copy(population, victim, settings)
+        if population.tally.copies <= settings.population_size:
+            return
+        count_lane(population, lane, mean, settings.delta)
 
 
 @compiled
@@ -84,7 +104,7 @@ def survivors(population: Population, members: np.ndarray) -> np.ndarray:
 
 
 @compiled
-def close_gaps(population: Population) -> None:
+def close_gaps(population: Population, settings: Settings) -> None:
     """Move the last rules into the gaps. This renumbers them, so it waits for a problem's end."""
     tally = population.tally
     for gap in population.lists[GAPS, : tally.gaps]:
@@ -93,4 +113,6 @@ def close_gaps(population: Population) -> None:
         if gap < tally.n_rules:
             tally.n_rules -= 1
             copy_rule(population, tally.n_rules, gap)
+            file_ballot(population, gap, settings)
+            withdraw_ballot(population, tally.n_rules)
     tally.gaps = 0

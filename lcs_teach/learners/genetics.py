@@ -6,7 +6,9 @@ import numpy as np
 
 from lcs_teach.bayes.strategies import random_below
 from lcs_teach.jit import compiled
+from lcs_teach.learners.ballots import file_ballot
 from lcs_teach.learners.population import (
+    BLOCK,
     DAUGHTER,
     SON,
     Population,
@@ -54,7 +56,7 @@ def select_parent(
     slices = population.wheel[0, : len(niche)]
     for k in range(len(niche)):
         slices[k] = total_fitness(population.rules[niche[k]], settings)
-    return niche[roulette(slices, rng)]
+    return np.int64(niche[roulette(slices, rng)])  # type: ignore[return-value]
 
 
 @compiled
@@ -124,22 +126,34 @@ def contains(population: Population, general: int, specific: int) -> bool:
 
 
 @compiled
+def is_duplicate(population: Population, one: int, other: int) -> bool:
+    """Whether two rules have the same condition and action."""
+    return contains(population, one, other) and contains(population, other, one)
+
+
+@compiled
 def find_duplicate(population: Population, child: int) -> int:
     """The rule with the child's condition and action, or -1."""
     care, value = population.care[0], population.value[0]
-    its_care, its_value = care[child], value[child]
-    for i in range(population.tally.n_rules):
-        alike = (care[i] ^ its_care) | (value[i] ^ its_value) == 0  # A quick look at one word.
-        if alike and contains(population, i, child) and contains(population, child, i):
-            return i
+    its_care, its_value, n_rules = care[child], value[child], population.tally.n_rules
+    for first in range(0, n_rules, 4 * BLOCK):
+        last, alike = min(first + 4 * BLOCK, n_rules), 0
+        cares, values = care[first:last], value[first:last]
+        for k in range(len(cares)):  # A quick count, by the first word, rules out most blocks.
+            alike += (cares[k] == its_care) & (values[k] == its_value)
+        if alike:
+            for i in range(first, last):
+                if value[i] == its_value and is_duplicate(population, i, child):
+                    return i
     return -1
 
 
 @compiled
-def add_copy(population: Population, i: int) -> int:
+def add_copy(population: Population, i: int, settings: Settings) -> int:
     """Count one more copy of a rule."""
     population.rules[i].numerosity += 1
     population.tally.copies += 1
+    file_ballot(population, i, settings)
     return i
 
 
@@ -152,7 +166,7 @@ def insert(population: Population, child: int, settings: Settings) -> int:
         population.tally.n_rules += 1
         copy_rule(population, child, place)
         population.rules[place].numerosity = 0
-    return add_copy(population, place)
+    return add_copy(population, place, settings)
 
 
 @compiled
@@ -164,7 +178,7 @@ def subsume_or_insert(
         for parent in parents:
             proven = could_subsume(population.rules[parent], settings)
             if proven and contains(population, parent, child):
-                return add_copy(population, parent)
+                return add_copy(population, parent, settings)
     return insert(population, child, settings)
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 import numba
 
-from lcs_teach.jit import C_FUNCTION, call_address, compiled
+from lcs_teach.jit import C_FUNCTION, call_address, compiled, config
 from lcs_teach.learners.settings import Settings
 
 _COUNTS = [(c, n) for n in (1, 2, 3, 10, 1000) for c in sorted({0, 1, n // 2, n})]
@@ -124,6 +124,6 @@ def _compile(function: Callable, job: str, outside_values: str) -> Any:
             return math.nan
 
     guarded = {"estimate": estimate, "discount": discount, "accuracy": accuracy}[job]
-    if numba.config.DISABLE_JIT:
+    if config.DISABLE_JIT:
         return C_FUNCTION(guarded)
     return numba.cfunc("float64(float64, float64)")(guarded)

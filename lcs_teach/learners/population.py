@@ -2,14 +2,16 @@
 
 A rule is an index. `rules[i]` holds its action and statistics, and column `i` of `care` and
 `value` holds its condition: `care` has ones where the rule looks, and `value` has what it wants
-to see there. A set of rules, such as the match set, is an array of indices.
+to see there. A set of rules, such as the match set, is an array of indices. They are unsigned,
+which spares the compiled code a test for a negative index.
 """
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from lcs_teach.jit import compiled
+from lcs_teach.jit import compiled, lowest_bit
 from lcs_teach.learners.settings import Settings
 from lcs_teach.problems.conditions import WILDCARD
 from lcs_teach.problems.layout import Layout
@@ -34,14 +36,18 @@ RULE = np.dtype(
             ("alpha", "f8"),
             ("beta", "f8"),
         ],
-    )
+    ),
+    align=True,
 )
 
 # Entries in use, copies of rules, learning steps so far, and entries emptied in this problem.
-TALLY = np.dtype((np.record, [(name, "i8") for name in ("n_rules", "copies", "time", "gaps")]))
+TALLY = np.dtype(
+    (np.record, [(name, "i8") for name in ("n_rules", "copies", "time", "gaps")]), align=True
+)
 
 DAUGHTER, SON = -1, -2  # Offspring are built in the last two entries, outside the population.
 MATCHED, NICHE, GAPS = range(3)  # The rows of `Population.lists`.
+BLOCK = 32  # Passes over the whole population take this many rules at a time.
 LEAST_FITNESS = 1e-100  # Keeps the shares and the deletion votes finite.
 
 Rule = Any  # One RULE record.
@@ -56,6 +62,7 @@ class Population(NamedTuple):
     fields: np.ndarray
     tally: Any
     lists: np.ndarray
+    ballots: np.ndarray
     wheel: np.ndarray
 
     @classmethod
@@ -67,14 +74,15 @@ class Population(NamedTuple):
         `codes` has a row for each rule and a column for each attribute, with -1 for a wildcard.
         """
         n = len(rules)
-        capacity = max(n, room) + 2
+        capacity = math.ceil((max(n, room) + 2) / BLOCK) * BLOCK
         population = cls(
             rules=np.zeros(capacity, RULE),
             care=np.zeros((layout.n_words, capacity), np.int64),
             value=np.zeros((layout.n_words, capacity), np.int64),
             fields=layout.fields.astype(layout.fields.dtype),
             tally=np.array([(n, rules["numerosity"].sum(), time, 0)], TALLY)[0],
-            lists=np.zeros((3, capacity), np.int64),
+            lists=np.zeros((3, capacity), np.uint32),
+            ballots=np.zeros((3, capacity)),
             wheel=np.zeros((2, capacity)),
         )
         all_ones = layout.fields["mask"] >> layout.fields["shift"]
@@ -115,22 +123,42 @@ class Population(NamedTuple):
 
 
 @compiled
-def match_set(population: Population, percept: np.ndarray) -> np.ndarray:
-    """The rules whose conditions match the percept.
+def matches(seen: int, care: int, value: int) -> bool:
+    """Whether the bits seen, in the places that a rule cares about, have the value it asks for."""
+    return (seen & care) == value
 
-    Every rule is tried on the percept's first word, and only the survivors on any others.
+
+@compiled
+def first_word_matches(population: Population, seen: int, members: np.ndarray) -> int:
+    """List the rules that match a percept's first word, and return how many there are.
+
+    A block's answers are gathered as the bits of one number, which lets the processor try several
+    rules at once.
     """
-    members, n = population.lists[MATCHED], 0
-    seen, care, value = percept[0], population.care[0], population.value[0]
-    for i in range(population.tally.n_rules):
-        members[n] = i  # Write it down, and keep it only if it matches: faster than an `if`.
-        n += (seen & care[i]) == value[i]
-    for word in range(1, len(percept)):
-        seen, care, value = percept[word], population.care[word], population.value[word]
+    n, n_rules = 0, population.tally.n_rules
+    for first in range(0, n_rules, BLOCK):
+        care, value = population.care[0, first:], population.value[0, first:]
+        hits = 0
+        for k in range(BLOCK):
+            hits |= int(matches(seen, care[k], value[k])) << k
+        hits &= (1 << min(n_rules - first, BLOCK)) - 1  # The last block is only partly in use.
+        while hits:
+            members[n] = first + lowest_bit(hits)
+            hits &= hits - 1
+            n += 1
+    return n
+
+
+@compiled
+def match_set(population: Population, percept: np.ndarray) -> np.ndarray:
+    """The rules whose conditions match the percept."""
+    members = population.lists[MATCHED]
+    n = first_word_matches(population, percept[0], members)
+    for word in range(1, len(percept)):  # Only percepts of more than 63 bits have further words.
         survivors, n = members[:n], 0
         for i in survivors:
             members[n] = i
-            n += (seen & care[i]) == value[i]
+            n += matches(percept[word], population.care[word, i], population.value[word, i])
     return members[:n]
 
 
@@ -139,7 +167,7 @@ def action_set(population: Population, matched: np.ndarray, action: int) -> np.n
     """The matching rules that propose `action`. With the true class, this is the correct set."""
     members, n = population.lists[NICHE], 0
     for i in matched:
-        members[n] = i
+        members[n] = i  # Write it down, and keep it only if it belongs: faster than an `if`.
         n += population.rules[i].action == action
     return members[:n]
 
@@ -191,6 +219,8 @@ def cover(
 ) -> int:
     """Add a rule for this percept and action: a copy of the percept with random wildcards."""
     new = population.tally.n_rules
+    for word in range(len(percept)):  # A deleted rule may have left its bits here.
+        population.care[word, new] = population.value[word, new] = 0
     for attribute in range(len(population.fields)):
         wild = rng.random() < settings.p_wildcard
         symbol = WILDCARD if wild else seen_symbol(population, percept, attribute)

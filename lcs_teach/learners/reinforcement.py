@@ -13,6 +13,7 @@ from lcs_teach.bayes.normal_gamma import BELIEF, moment_target
 from lcs_teach.bayes.strategies import best_action, choose_action, greedy
 from lcs_teach.jit import compiled, entry_point
 from lcs_teach.learners import bxcs, xcs
+from lcs_teach.learners.ballots import file_all_ballots, file_ballot
 from lcs_teach.learners.deletion import close_gaps, delete_excess, survivors
 from lcs_teach.learners.genetics import ga_is_due, run_ga
 from lcs_teach.learners.population import (
@@ -74,6 +75,7 @@ def cover_missing_actions(
                 xcs.start(rule, settings)
             rule.accuracy = 1.0
             xcs.set_fitness(rule, xcs.INITIAL_FITNESS, settings)
+            file_ballot(population, members[n], settings)
             totals[action] = rule.fitness
             n += 1
     return members[:n]
@@ -119,6 +121,8 @@ def update_set(
         else:
             xcs.update(rule, target, settings)
     xcs.share_fitness(population, niche, settings)
+    for i in niche:
+        file_ballot(population, i, settings)
 
 
 @compiled
@@ -199,7 +203,7 @@ def run_problem(
             delete_excess(population, settings, rng)
             niche = survivors(population, niche)
         population.tally.time += exploring
-    close_gaps(population)
+    close_gaps(population, settings)
     return steps, total
 
 
@@ -215,6 +219,7 @@ def explore_and_test(
     rng: np.random.Generator,
 ) -> None:
     """Alternate exploring and test problems, and note each test's steps, reward and rule count."""
+    file_all_ballots(population, settings)
     for k in range(len(starts)):
         steps, reward = run_problem(
             population, array, task, starts[k], k % 2 == 0, settings, luck, rng

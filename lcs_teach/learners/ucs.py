@@ -6,6 +6,7 @@ import numpy as np
 
 from lcs_teach.bayes.estimators import bayes_estimate, naive_estimate, threshold_discount
 from lcs_teach.jit import compiled, entry_point
+from lcs_teach.learners.ballots import file_all_ballots, file_ballot
 from lcs_teach.learners.deletion import close_gaps, delete_excess
 from lcs_teach.learners.genetics import ga_is_due, run_ga
 from lcs_teach.learners.own_functions import call_own
@@ -61,6 +62,7 @@ def update_counts(
     for i in matched:
         population.rules[i].experience += 1
         update_fitness(population.rules[i], settings)
+        file_ballot(population, i, settings)
 
 
 @compiled
@@ -109,7 +111,7 @@ def ucs_step(
     if ga_is_due(population, correct, settings):
         run_ga(population, correct, example, settings, rng, inherit, could_subsume)
     delete_excess(population, settings, rng)
-    close_gaps(population)
+    close_gaps(population, settings)
     population.tally.time += 1
 
 
@@ -123,6 +125,7 @@ def train(
     rng: np.random.Generator,
 ) -> None:
     """Learn from the given rows of a table, in order."""
+    file_all_ballots(population, settings)
     for row in rows:
         ucs_step(population, examples[row], labels[row], settings, rng)
         if settings.fault:

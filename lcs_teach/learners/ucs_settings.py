@@ -1,6 +1,6 @@
 """UCS's parameters: the checks, and what "auto" means."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -40,7 +40,9 @@ def auto_population_size(n_values: Sequence[int], n_classes: int) -> int:
     return max(wider, min(200 * n_classes, 20_000))
 
 
-def ucs_settings(parameters: dict[str, Any], n_values: Sequence[int], n_classes: int) -> Settings:
+def ucs_settings(
+    parameters: Mapping[str, Any], n_values: Sequence[int], n_classes: int
+) -> Settings:
     """Check UCS's parameters, and decide each "auto" for a table of this shape."""
     decided = dict(parameters)
     for name, automatic in (
@@ -60,7 +62,7 @@ def ucs_settings(parameters: dict[str, Any], n_values: Sequence[int], n_classes:
     )
 
 
-def own_functions(parameters: dict[str, Any]) -> dict[str, OwnFunction]:
+def own_functions(parameters: Mapping[str, Any]) -> dict[str, OwnFunction]:
     """The student's functions, compiled, by the name of the setting that takes each address."""
     own = {}
     if not isinstance(parameters["accuracy_estimator"], Estimator | None):

@@ -2,9 +2,13 @@
 
 import contextlib
 import io
+import subprocess
+import sys
 
 from lcs_teach.bayes.normal_gamma import NormalGamma
 from lcs_teach.learners import bandit, q_learning, reinforcement, ucs
+from lcs_teach.learners.agents import BXCS
+from lcs_teach.problems.woods import woods1
 
 LOOPS = (
     ucs.train,
@@ -22,14 +26,32 @@ def is_warm() -> bool:
 
 
 def warm_up() -> None:
-    """Run each learner for a moment, which compiles whatever is not in the cache."""
-    from lcs_teach.learners.agents import BXCS
-    from lcs_teach.learners.classifier import UCS
-    from lcs_teach.problems.woods import woods1
+    """Run each learner for a moment, which compiles whatever is not in the cache.
 
-    with contextlib.redirect_stderr(io.StringIO()):  # The caller says once what is going on.
-        UCS(n_steps=1, random_state=0).fit([[0], [1]], [0, 1]).predict([[0]])
-        for learner in (BXCS(random_state=0), q_learning.QLearning(random_state=0)):
-            learner.learn(woods1(), 1)
-            learner.q_values()
-        bandit.play_bandit([0], [1], NormalGamma(), "greedy", 1, random_state=0)
+    A second process takes about half of the work. Whatever it fails to do is done here after all.
+    """
+    if is_warm():
+        return
+    other_half = [sys.executable, "-c", f"import {__name__} as w; w.run_ucs_and_tables()"]
+    with (
+        subprocess.Popen(other_half, stderr=subprocess.DEVNULL) as helper,
+        contextlib.redirect_stderr(io.StringIO()),  # The caller says once what is going on.
+    ):
+        run_briefly(BXCS(random_state=0))
+        if helper.wait() != 0:
+            run_ucs_and_tables()
+
+
+def run_briefly(learner: BXCS | q_learning.QLearning) -> None:
+    """Use both of a learner's loops."""
+    learner.learn(woods1(), 1)
+    learner.q_values()
+
+
+def run_ucs_and_tables() -> None:
+    """Use every loop but those of XCS and BXCS."""
+    from lcs_teach.learners.classifier import UCS
+
+    UCS(n_steps=1, random_state=0).fit([[0], [1]], [0, 1]).predict([[0]])
+    run_briefly(q_learning.QLearning(random_state=0))
+    bandit.play_bandit([0], [1], NormalGamma(), "greedy", 1, random_state=0)

@@ -29,7 +29,10 @@ def predict(
     """The prediction array: for each action, its rules' predictions averaged by fitness."""
     for i in matched:
         rule = population.rules[i]
-        beliefs[rule.action].mu += rule.fitness / totals[rule.action] * rule.prediction
+        beliefs[rule.action].mu += rule.fitness * rule.prediction
+    for action in range(len(beliefs)):
+        if totals[action] > 0:
+            beliefs[action].mu /= totals[action]
 
 
 @compiled
