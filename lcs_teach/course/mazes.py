@@ -68,13 +68,17 @@ def draw_values(
     `digits=None` prints nothing. A value that is not finite is left blank.
     """
     values = _one_for_each_state(woods, values, "values")
-    shown = np.isfinite(values)
-    depth = np.where(shown, values / top, 0).clip(0, 1)[:, None]
+    depth = np.where(np.isfinite(values), values / top, 0).clip(0, 1)[:, None]
     shades = 1 + depth * (np.array(to_rgb(colour("sky"))) - 1)
     _squares(ax, woods.cells, facecolors=shades, edgecolors="#C9C6BC", linewidths=0.6, zorder=2)
     if digits is not None:
-        feet = zip(woods.cells, values, shown, strict=True)
-        _write(ax, {(r + 0.35, c): f"{v:.{digits}f}" for (r, c), v, ok in feet if ok}, 0.26)
+        write_values(ax, woods, values, digits=digits)
+
+
+def write_values(ax: Axes, woods: Woods, values: ArrayLike, *, digits: int = 0) -> None:
+    """Print each state's value at the foot of its cell, unless it is not finite."""
+    feet = zip(woods.cells, _one_for_each_state(woods, values, "values"), strict=True)
+    _write(ax, {(r + 0.35, c): f"{v:.{digits}f}" for (r, c), v in feet if np.isfinite(v)}, 0.26)
 
 
 def draw_policy(ax: Axes, woods: Woods, q: ArrayLike, *, flagged: Iterable[int] = ()) -> None:

@@ -9,9 +9,11 @@ from matplotlib.colors import LinearSegmentedColormap
 from lcs_teach.course import Picture, colour, figure, mazes, picture, plot_seeds, style
 from lcs_teach.experiments.comparison import Comparison
 from lcs_teach.problems.exact import greedy_policy, value_iteration
+from lcs_teach.problems.task import END
 from lcs_teach.problems.woods import Woods
 
 GAMMA = 0.7
+TURNS = (0, -1, 1)  # a move's outcomes, in eighths of a turn clockwise from the aim
 
 
 def senses(woods: Woods, state: int) -> Picture:
@@ -115,6 +117,23 @@ def exploring(runs: Comparison, woods: Woods) -> Picture:
         "Three learning curves. The more random the moves, the nearer the curve is to the optimum."
     )
     return picture(fig, alt, dict(runs.scores().mean()))
+
+
+def slips(woods: Woods, state: int, action: int) -> Picture:
+    """The three things that can come of one move."""
+    fig, axes = figure(1, 3, height=3)
+    outcomes = woods.task.outcomes[state, action]
+    for ax, outcome, turn in zip(axes, outcomes, TURNS, strict=True):
+        went = (action + turn) % len(woods.action_names)
+        mazes.draw_map(ax, woods, numbered=True)
+        mazes.draw_move(ax, woods, state, action, went)
+        if outcome["next_state"] != END:
+            mazes.draw_animat(ax, woods, outcome["next_state"], sensors=False)
+        verb = "slips" if turn else "goes"
+        ax.set_title(f"{outcome['probability']:.0%}: it {verb} {woods.action_names[went]}")
+    fig.suptitle(f"One aim, {woods.action_names[action]} from cell {state}, has three outcomes")
+    alt = "Three maps: a move that goes as aimed, one that veers left and one that veers right."
+    return picture(fig, alt, {"next states": outcomes["next_state"]})
 
 
 def sweeps(woods: Woods, tables: Mapping[int, np.ndarray]) -> Picture:

@@ -19,7 +19,7 @@ from lcs_teach.course import (
     mazes,
     paragraph,
 )
-from lcs_teach.course.chapters.ch08_reward.figures import draw_learnt_and_exact
+from lcs_teach.course.chapters.ch08_reward.figures import TURNS, draw_learnt_and_exact
 from lcs_teach.learners.q_learning import QLearning
 from lcs_teach.problems.exact import value_iteration
 from lcs_teach.problems.task import END
@@ -48,7 +48,7 @@ def take_step(aimed: int, settings: dict[str, Any]) -> dict[str, Any]:
     rng = np.random.default_rng([len(moves), state, aimed])
     outcomes = woods.task.outcomes[state, aimed]
     which = rng.choice(len(outcomes), p=outcomes["probability"])
-    went = (aimed + (0, -1, 1)[which]) % len(MOVES)
+    went = (aimed + TURNS[which]) % len(MOVES)
     ate = bool(outcomes["next_state"][which] == END)
     then = rng.integers(len(woods.cells)) if ate else outcomes["next_state"][which]
     return {"moves": (*moves, Move(state, aimed, went, ate, int(then)))}
@@ -149,7 +149,7 @@ def slippery() -> Widget:
             numbers = draw_learnt_and_exact(axes, woods, learner.q_values())
             alt = "Q-learning's values and arrows on the map, beside those of value iteration."
             plot = backdrop.picture(alt, numbers)
-        wrong = f"Cells, outlined in red, whose arrow is not a best one: {numbers['cells astray']}."
+        wrong = f"The arrow is not a best one in {numbers['cells astray']} of 16 cells (outlined)."
         return plot, paragraph(f"Run {seed + 1}. {wrong}")
 
     return Widget(
