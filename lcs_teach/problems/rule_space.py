@@ -61,9 +61,13 @@ class RuleAccuracies:
         return int(self.weights[abs(self.accuracies - accuracy) < 1e-12].sum())
 
     def __repr__(self) -> str:
+        if not self.n_rules:
+            return f"None of the {self.n_unmatched:,} rules matches anything"
+        measure = "accuracy" if self.exact else "a score of"
+        unmatched = f" ({self.n_unmatched:,} more match nothing)" if self.n_unmatched else ""
         return (
-            f"{self.n_rules:,} rules: {self.count(0):,} at accuracy 0, {self.count(0.5):,} at 1/2 "
-            f"and {self.count(1):,} at 1 ({self.n_unmatched:,} more match nothing)"
+            f"{self.n_rules:,} rules: {self.count(0):,} at {measure} 0, {self.count(0.5):,} at 1/2 "
+            f"and {self.count(1):,} at 1{unmatched}"
         )
 
 

@@ -1,0 +1,111 @@
+"""The exercises of chapter 03."""
+
+from typing import Any
+
+from lcs_teach.course import Experiment, Function, NotYet, Number, Question
+from lcs_teach.problems.monks import monks
+from lcs_teach.problems.rule_space import RuleSpace
+
+count_by_hand = Number(
+    "03.1",
+    answer=(4, 16),
+    success="Its accuracy is ¼, so the same condition with class 1 would score ¾.",
+    mistakes={
+        (12, 16): "You counted the inputs whose answer is 1. This rule says 0.",
+        (16, 4): "Give the number correct first, and then the number matched.",
+        (0, 16): "The addresses 10 and 11 point at wildcards, and those bits can be 0.",
+        (8, 16): "Where the address points at a wildcard, the rule is right only half the time.",
+        (2, 8): "Each wildcard doubles the matches, so four of them give more than 2 × 4.",
+        (1, 4): "That is the right share, but give the counts. There are four wildcards.",
+    },
+)
+
+
+def _includes(general: str, specific: str) -> bool:
+    return all(g in ("#", s) for g, s in zip(general, specific, strict=True))
+
+
+inclusion = Function(
+    "03.2",
+    reference=_includes,
+    cases=[
+        ("10##1#", "100#11"),
+        ("100#11", "10##1#"),
+        ("1###1#", "0###10"),
+        ("1###1#", "10#0##"),
+        ("01#1##", "01#1##"),
+        ("######", "0#1###"),
+        ("000", "111"),
+    ],
+    success="UCS uses this test to let a trusted general rule absorb its special cases.",
+    mistakes={
+        lambda general, specific: _includes(specific, general): (
+            "You have the two the wrong way round: the wildcards must be in `general`."
+        ),
+        lambda general, specific: general.count("#") >= specific.count("#"): (
+            "Counting wildcards is not enough. It matters where they are, and what the bits are."
+        ),
+        lambda general, specific: general.count("#") > specific.count("#"): (
+            "Having more wildcards is not enough. Compare the two position by position."
+        ),
+        lambda general, specific: all(
+            g == s or "#" in (g, s) for g, s in zip(general, specific, strict=True)
+        ): "You tested whether they overlap. A # in `specific` needs a # in `general` too.",
+        lambda general, specific: any(
+            g in ("#", s) for g, s in zip(general, specific, strict=True)
+        ): "One agreeing position is not enough. All of them must agree.",
+        lambda general, specific: general != specific and _includes(general, specific): (
+            "A condition includes itself, since it matches all that it matches."
+        ),
+    },
+)
+
+new_factory = Question(
+    "03.3",
+    answer="c",
+    explanations={
+        "a": "The rule does not mention jackets, but its mistakes depend on them. In the widget, "
+        "look at which of the matched robots it gets wrong.",
+        "b": "How often a rule matches depends on its condition alone, and round bodies are as "
+        "common as before. What has changed is which round-bodied robots turn up.",
+        "c": "It is wrong on just the blue-jacketed ones, and those are now half of its matches.",
+        "d": "More examples of a kind cannot teach a rule anything: its condition and its class "
+        "are fixed. Is it right or wrong about a round body in a blue jacket?",
+    },
+)
+
+
+def _judge_impostor(rule: Any) -> str:
+    if not isinstance(rule, tuple | list) or len(rule) != 2 or rule[1] not in (0, 1):
+        raise NotYet('Give a condition and a class, like `("holding = flag and has_tie = no", 1)`.')
+    try:
+        correct, matched = RuleSpace(*monks(3, "train")).counts(*rule)
+    except (ValueError, TypeError) as error:
+        raise NotYet(str(error)) from None
+    if correct < matched:
+        raise NotYet(f"Its training record is {correct} of {matched}, which is not spotless.")
+    if matched < 4:
+        raise NotYet(f"It matches only {matched} of the training robots. Make it more general.")
+    accuracy = RuleSpace(*monks(3, "test")).accuracy(*rule)
+    if accuracy > 0.75:
+        raise NotYet(f"That rule is too good: on all the robots its accuracy is {accuracy:.2f}.")
+    return (
+        f"It scores {correct} of {matched} in training, but its true accuracy is {accuracy:.2f}. "
+        "From its record alone, a learner could not tell it from a perfect rule."
+    )
+
+
+impostor = Experiment(
+    "03.4",
+    judge=_judge_impostor,
+    mistakes=[
+        (("body_shape = round", 1), "not spotless"),
+        (("body_shape = round and jacket_color = red", 1), "too good"),
+        (
+            ("body_shape = round and jacket_color = red and has_tie = no and holding = flag", 1),
+            "only",
+        ),
+        (("jacket = red", 1), "is no clause here"),
+        ("body_shape = round", "a condition and a class"),
+    ],
+)

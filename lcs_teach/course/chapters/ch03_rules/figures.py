@@ -1,0 +1,200 @@
+"""The figures of chapter 03."""
+
+from collections.abc import Mapping
+from itertools import combinations, product
+
+import numpy as np
+import pandas as pd
+
+from lcs_teach.bayes.beta import Beta
+from lcs_teach.course import Picture, colour, figure, picture, style
+from lcs_teach.course.chapters.ch03_rules import maps
+from lcs_teach.course.chapters.ch03_rules.robots import portrait
+from lcs_teach.problems.monks import ATTRIBUTES, monks
+from lcs_teach.problems.multiplexer import Multiplexer
+from lcs_teach.problems.rule_space import RuleSpace, expected_accuracy
+
+
+def cubes(*conditions: str) -> Picture:
+    """The eight inputs of three bits as a cube, and the part that each condition matches."""
+    space = RuleSpace(*Multiplexer(3).examples())
+    corners = space.rows @ np.array([(1, 0), (0, 1), (0.5, 0.42)])
+    fig, axes = figure(1, len(conditions), height=2.4, squeeze=False)
+    for ax, condition in zip(axes.flat, conditions, strict=True):
+        matched = space.matches(condition)
+        for pair in map(list, combinations(range(8), 2)):
+            if (pair[0] ^ pair[1]).bit_count() == 1:
+                lit = matched[pair].all()
+                ax.plot(*corners[pair].T, color=colour("blue") if lit else "#CCC", lw=1 + 2 * lit)
+        for number, ((x, y), lit) in enumerate(zip(corners, matched, strict=True)):
+            box = {"boxstyle": "round", "fc": colour("blue") if lit else "white", "ec": "#CCC"}
+            ink = "white" if lit else colour("black")
+            ax.text(x, y, f"{number:03b}", ha="center", va="center", size=9, color=ink, bbox=box)
+        ax.set(title=f"{condition} matches {matched.sum()}", xlim=(-0.2, 1.7), ylim=(-0.15, 1.6))
+        ax.set_axis_off()
+    fig.suptitle("Each wildcard doubles the number of inputs that a condition matches")
+    alt = "Cubes whose corners are the 3-bit inputs. A corner, an edge, a face, then all are lit."
+    return picture(fig, alt, {c: space.matches(c).sum() for c in conditions})
+
+
+def multiplexer(bits: str) -> Picture:
+    """How the 6-multiplexer answers one input."""
+    problem, bits = Multiplexer(6), bits.replace(" ", "")
+    answer, address = problem.answer(bits), int(bits[:2], 2)
+    places = [0, 1, 3, 4, 5, 6]
+    fig, ax = figure(height=2.1)
+    for i, (x, bit) in enumerate(zip(places, bits, strict=True)):
+        fill = colour("orange") if i < 2 else colour("sky") if i == 2 + address else "white"
+        box = {"boxstyle": "square,pad=0.6", "fc": fill, "ec": colour("black")}
+        ax.text(x, 0, bit, ha="center", va="center", size=16, bbox=box)
+        ax.text(
+            x, -0.72, ("twos", "ones")[i] if i < 2 else f"bit {i - 2}", ha="center", va="center"
+        )
+    route = [0.5, 0.5, 3 + address], [0.5, 0.95, 0.95]
+    ax.plot(*route, color=colour("black"), linewidth=1.2)
+    arrow = {"arrowstyle": "-|>", "color": colour("black"), "shrinkA": 0, "linewidth": 1.2}
+    ax.annotate("", (3 + address, 0.5), (3 + address, 0.95), arrowprops=arrow)
+    ax.text(
+        1.75 + address / 2, 1.02, f"{bits[:2]} in binary is {address}", ha="center", va="bottom"
+    )
+    ax.text(0.5, -1.15, "address", ha="center", va="center", weight="bold")
+    ax.text(4.5, -1.15, "data", ha="center", va="center", weight="bold")
+    ax.set(title=f"The address points to data bit {address}, so the class is {answer}")
+    ax.set(xlim=(-1.3, 7.3), ylim=(-1.3, 1.45))
+    ax.set_axis_off()
+    alt = "Six bits in boxes. An arrow leads from the two address bits to one of the data bits."
+    return picture(fig, alt, {"answer": answer})
+
+
+def solution(rules: Mapping[str, int]) -> Picture:
+    """The 6-multiplexer's inputs, each marked with the letter of the rule that matches it."""
+    space = RuleSpace(*Multiplexer(6).examples())
+    fig, ax = figure(height=3)
+    maps.input_map(ax, answers=False)
+    handles, answered = [], np.zeros(64, int)
+    for letter, (condition, label) in zip("ABCDEFGH", rules.items(), strict=True):
+        right, _ = maps.verdicts(space, condition, label)
+        answered += right
+        look = {"marker": "s", "linestyle": "", "color": colour("sky") if label else "#E2E2E2"}
+        name = f"{letter}: {condition} → {label}"
+        handles += ax.plot(*maps.INPUT_PLACES[right].T, markersize=20, label=name, **look)
+        for x, y in maps.INPUT_PLACES[right]:
+            ax.text(x, y, letter, ha="center", va="center")
+    fig.legend(
+        handles=handles, loc="outside lower center", ncols=4, markerscale=0.5, prop="monospace"
+    )
+    once = (answered == 1).sum()
+    ax.set_title(f"Between them, eight rules get {once} of the 64 inputs right, with no overlap")
+    alt = "A grid of the 64 inputs. Each row is shared between two rules, one for each answer."
+    return picture(fig, alt, {"answered once": once})
+
+
+def ladder(space: RuleSpace, conditions: list[str], label: int) -> Picture:
+    """What ever more general conditions match, and how much of it they get right."""
+    correct, matched = np.transpose([space.counts(c, label) for c in conditions])
+    fig, ax = figure(height=3.1)
+    rungs = range(len(conditions))
+    ax.barh(rungs, correct, color=colour("blue"), label="Correct")
+    wrong = ax.barh(rungs, matched - correct, left=correct, label="Wrong", hatch="///")
+    for bar in wrong:
+        bar.set(facecolor=colour("red"), edgecolor="white", linewidth=0)
+    ax.bar_label(wrong, [f" {c} of {d}" for c, d in zip(correct, matched, strict=True)])
+    ax.set_yticks(rungs, [f"{c} → {label}" for c in conditions], family="monospace")
+    ax.set(xlabel="Inputs matched", ylabel="Rule", xlim=(0, 1.15 * matched.max()))
+    ax.set_title("Wildcards cost nothing until they replace a bit that matters")
+    ax.invert_yaxis()
+    ax.legend(loc="upper right")
+    alt = "Bars that double in length with each wildcard. The longest ones are partly wrong."
+    return picture(fig, alt, {"accuracies": correct / matched})
+
+
+def tosses(stream: RuleSpace, conditions: list[str], label: int) -> Picture:
+    """When each rule is tossed by a stream of examples, and the belief that results."""
+    fig, (left, right) = figure(1, 2, height=2.9, sharey=True, width_ratios=(5, 2))
+    names, records = [], {}
+    for row, condition in enumerate(conditions):
+        heads, tails = (np.flatnonzero(v) + 1 for v in maps.verdicts(stream, condition, label))
+        left.plot(heads, 0 * heads + row - 0.1, "|", ms=11, color=colour("blue"), label="Correct")
+        left.plot(tails, 0 * tails + row + 0.2, "x", ms=5, color=colour("red"), label="Wrong")
+        records[condition] = correct, matched = stream.counts(condition, label)
+        belief = Beta(1, 1).update(correct, matched)
+        right.plot(belief.interval(), [row, row], **style("Posterior", linewidth=3))
+        right.plot(belief.mean, row, "o", color=colour("Posterior"))
+        names.append(f"{condition} → {label}\n{correct} of {matched}")
+    left.set_yticks(range(len(conditions)), names, family="monospace")
+    left.set(xlabel="Example", ylabel="Rule", ylim=(len(conditions) - 0.5, -0.5))
+    right.set(xlabel="Accuracy: 95% interval", xlim=(0, 1))
+    fig.legend(handles=left.lines[:2], loc="outside lower center", ncols=2)
+    fig.suptitle("A more specific rule is tossed less often, so you know less about it")
+    alt = "Rows of marks for matches, ever sparser, beside credible intervals that are ever wider."
+    return picture(fig, alt, records)
+
+
+def line_up(X: pd.DataFrame, y: pd.Series) -> Picture:
+    """Portraits of robots: a row of class 1 above a row of class 0, which is as long."""
+    fig, axes = figure(2, len(X) // 2, height=3.1)
+    for row, label in zip(axes, (1, 0), strict=True):
+        for ax, (_, robot) in zip(row, X[y == label].iterrows(), strict=True):
+            portrait(ax, robot)
+        row[0].text(-2, 0.3, f"Class {label}", rotation=90, ha="right", va="center", weight="bold")
+    fig.suptitle("The club admits the robots in the top row. Can you guess why?")
+    alt = (
+        "Two rows of robots. Those of class 0 have a blue jacket or an octagonal body. "
+        "Those of class 1 mostly have neither."
+    )
+    return picture(fig, alt, {"jackets": list(X.jacket_color), "bodies": list(X.body_shape)})
+
+
+def training_set() -> Picture:
+    """MONK-3's training robots on the map, with the wrong labels ringed."""
+    (X, y), (every, truth) = monks(3, "train"), monks(3, "test")
+    wrong = (X.merge(every.assign(truth=truth), how="left").truth != y).to_numpy()
+    places = maps.robot_places(X)
+    fig, ax = figure(height=4)
+    maps.robot_map(ax)
+    maps.robot_dots(ax, places, y)
+    rings = ax.plot(*places[wrong].T, "o", ms=11, mfc="none", mew=1.6, color=colour("red"))
+    rings[0].set_label("Wrong label")
+    maps.key(fig, shades=False, dots=True, more=rings)
+    ax.set_title(f"A learner sees only {len(X)} of the robots, and {wrong.sum()} have wrong labels")
+    alt = "The map of robots with most places empty. A few dots disagree with their neighbours."
+    return picture(fig, alt, {"robots": len(X), "wrong": wrong.sum()})
+
+
+def class_mix(classifiers: Mapping[str, tuple[float, float]]) -> Picture:
+    """Equation 8 for up to three pairs of accuracies: on class 1, and on the other class."""
+    fig, ax = figure(height=3.2)
+    at_half = {}
+    for (name, pair), hue in zip(classifiers.items(), ("purple", "green", "blue"), strict=False):
+        line = [expected_accuracy(pair, (share, 1 - share)) for share in (0, 0.5, 1)]
+        label = f"{name}: a₁ = {pair[0]:g}, a₂ = {pair[1]:g}"
+        ax.plot([0, 0.5, 1], line, **style(hue, label=label))
+        at_half[name] = line[1]
+    ax.set(xlabel="Share of the examples that are of the first class, d₁", ylabel="Accuracy, E(a)")
+    ax.set(title="Accuracy depends on the mix of classes, unless a₁ = a₂", xlim=(0, 1), ylim=(0, 1))
+    ax.legend(loc="lower right")
+    return picture(fig, "Three straight lines: one level, one gently rising, one steep.", at_half)
+
+
+def spotless() -> Picture:
+    """The rules with no mistake on MONK-3's training set, by what they are really worth."""
+    training, every = RuleSpace(*monks(3, "train")), RuleSpace(*monks(3, "test"))
+    longest = 6
+    sound, flawed = np.zeros((2, longest), int)
+    for *values, label in product(*((*v, "#") for v in ATTRIBUTES.values()), (0, 1)):
+        condition = dict(zip(ATTRIBUTES, values, strict=True))
+        correct, matched = training.counts(condition, label)
+        if 0 < correct == matched:
+            kind = sound if every.accuracy(condition, label) == 1 else flawed
+            kind[min(matched, longest) - 1] += 1
+    records = [f"{n} of {n}" for n in range(1, longest)] + ["longer"]
+    fig, ax = figure(height=3.1)
+    looks = {"color": colour("red"), "hatch": "///", "edgecolor": "white", "linewidth": 0}
+    ax.bar(records, flawed, label="Wrong about some robots", **looks)
+    ax.bar(records, sound, bottom=flawed, color=colour("blue"), label="Truly perfect")
+    total = (sound + flawed).sum()
+    ax.set_title(f"{total:,} rules have a spotless record, and {flawed.sum()} of them are flawed")
+    ax.set(xlabel="Record on the training set", ylabel="Rules")
+    ax.legend(reverse=True)
+    alt = "Stacked bars. Most spotless records are very short, and every bar has a flawed part."
+    return picture(fig, alt, {"perfect": sound, "flawed": flawed})

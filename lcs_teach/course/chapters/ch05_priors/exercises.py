@@ -1,0 +1,128 @@
+"""The exercises of chapter 05."""
+
+from collections.abc import Callable
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from lcs_teach.bayes.fitting import fit_accuracies, fit_counts
+from lcs_teach.course import Experiment, Function, NotYet, Number, Question
+from lcs_teach.course.chapters.ch05_priors.censuses import multiplexer_census
+
+one_of_one = Number(
+    "05.1",
+    answer=7 / 9,
+    success="One success is worth more than Laplace's ⅔, since so many rules are all or nothing.",
+    mistakes={
+        2 / 3: "That is Laplace's answer, for a flat prior. Use the five piles as the prior.",
+        0.5: "That is the mean before the toss. The success counts against the piles on the left.",
+        14 / 27: "That is the chance that the rule is perfect. You want its mean accuracy.",
+        10.5 / 27: "Divide by the total of prior times likelihood, not by the 27 rules.",
+        0.75: "The five piles are not equally likely. Weight each by its number of rules.",
+        0.675: "Ruling out accuracy 0 is not enough. A success also favours 1 over ½, two to one.",
+        1: "That is C/D. A rule with an accuracy of ½ often succeeds once, too.",
+    },
+    tolerance=0.004,
+)
+
+shuffled = Question(
+    "05.2",
+    answer="c",
+    explanations={
+        "a": "With endless robots, every rule would settle near ½. But how accurate can a rule be "
+        "when it matches just one?",
+        "b": "That would be about right if accuracies were spread evenly, but a short record can "
+        "take only a few values. Look at how many rules match one robot, or two.",
+        "c": "Rules with one match are at an end whatever the labels are, and so are half of those "
+        "with two.",
+        "d": "Some rules are at an end because they capture part of the club's secret, and "
+        "shuffling destroys that.",
+    },
+)
+
+
+def _fit(strength: Callable[[float, np.ndarray], float]) -> Callable[[np.ndarray], tuple]:
+    """The fit that a formula for the strength would give, from mean (1 − mean) and the data."""
+
+    def fit(accuracies: np.ndarray) -> tuple[float, float]:
+        mean = accuracies.mean()
+        m = strength(mean * (1 - mean), accuracies)
+        return m * mean, m * (1 - mean)
+
+    return fit
+
+
+def _reference(accuracies: np.ndarray) -> tuple[float, float]:
+    prior = fit_accuracies(accuracies)
+    return prior.alpha, prior.beta
+
+
+moments = Function(
+    "05.3",
+    reference=_reference,
+    cases=[
+        (np.array([0.25, 0.75]),),
+        (np.array([0.5, 0.75, 1, 1]),),
+        (np.array([0, 0, 0.1, 0.5, 1]),),
+    ],
+    success="The package's `fit_prior` does just this with a census.",
+    mistakes={
+        _fit(lambda most, a: most / a.var()): "You left out the − 1 in the strength.",
+        _fit(lambda most, a: most / a.std() - 1): (
+            "You divided by the standard deviation. The variance is its square."
+        ),
+        _fit(lambda most, a: most / a.var(ddof=1) - 1): (
+            "You divided by one less than the number of rules. A census needs plain `np.var`."
+        ),
+        lambda a: _reference(a)[::-1]: "You swapped α and β. A high mean needs a large α.",
+        lambda a: (sum(_reference(a)) / 2,) * 2: "You took the mean to be ½. It need not be.",
+        lambda a: (a.mean(), sum(_reference(a))): (
+            "Those are the mean and the strength. Turn them into α and β."
+        ),
+    },
+)
+
+BUDGET, GOAL, N_SURVEYS = 2000, 0.3, 1000
+
+
+def _judge_survey(plan: Any) -> str:
+    if np.shape(plan) != (2,) or not all(isinstance(n, Integral) and n > 0 for n in plan):
+        raise NotYet("Give two whole numbers above 0: the rules, and the tosses for each.")
+    n_rules, tosses = map(int, plan)
+    if n_rules * tosses > BUDGET:
+        raise NotYet(f"That takes {n_rules * tosses:,} tosses, which is over the budget.")
+    if tosses == 1:
+        raise NotYet(
+            "One toss each cannot work. Half of the rules will succeed, whether they are all fair "
+            "coins, or half perfect and half hopeless."
+        )
+    if n_rules < 10:
+        raise NotYet("So few rules cannot show how rules vary, however well you know each one.")
+    accuracies, shares = multiplexer_census(37)
+    rng = np.random.default_rng(0)
+    surveys = rng.binomial(tosses, rng.choice(accuracies, (N_SURVEYS, n_rules), p=shares))
+    fits = np.array([fit_counts(c, np.full(n_rules, tosses)).strength for c in surveys])
+    miss = np.median(abs(fits - fit_accuracies(accuracies, shares).strength))
+    verdict = f"Over {N_SURVEYS:,} such surveys, the median miss in the strength is {miss:.3f}."
+    if miss <= GOAL:
+        return f"{verdict} To learn about a crowd, ask many of its members a little."
+    if n_rules * tosses < 0.75 * BUDGET:
+        raise NotYet(f"{verdict} You have tosses left to spend.")
+    if tosses <= 3:
+        raise NotYet(f"{verdict} Records this short are mostly luck.")
+    raise NotYet(f"{verdict} You know each rule well, but have met too few of them.")
+
+
+survey = Experiment(
+    "05.4",
+    judge=_judge_survey,
+    mistakes=[
+        ((20, 100), "too few of them"),
+        ((2000, 1), "One toss each"),
+        ((1, 2000), "So few rules"),
+        ((50, 5), "left to spend"),
+        ((2000, 20), "over the budget"),
+        ((400.5, 4), "whole numbers"),
+    ],
+)
