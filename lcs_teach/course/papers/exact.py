@@ -29,7 +29,7 @@ def ucs_figure_2(numbers: pd.DataFrame) -> Picture:
     fig, axes = figure(1, 2, sharey=True)
     for ax, name in zip(axes, numbers, strict=True):
         _histogram(ax, numbers[name], ucs_paper.FIGURE_2)
-    fig.suptitle("Figure 2: the published bars fit a smaller multiplexer than the one named")
+    fig.suptitle("Figure 2: the published heights (×) fit a smaller multiplexer")
     alt = "Two histograms of rule accuracy, with peaks at 0, one half and 1, and the paper's bars."
     return picture(fig, alt, {name: numbers[name].loc[[0, 0.5, 1]] for name in numbers})
 
@@ -39,7 +39,7 @@ def ucs_figure_3(numbers: pd.DataFrame) -> Picture:
     fig, axes = figure(1, 2)
     for ax, name in zip(axes, numbers, strict=True):
         _histogram(ax, numbers[name], ucs_paper.FIGURE_3 if name == ucs_paper.BITS else {})
-    fig.suptitle("Figure 3: on MONK-3, most rules are always right or always wrong")
+    fig.suptitle("Figure 3: most rules on MONK-3 are at 0 or 1 (×: published heights)")
     alt = "Histograms of rule accuracy on MONK-3 in two codings. The bars at 0 and 1 tower."
     return picture(fig, alt, {name: numbers[name].loc[[0, 0.5, 1]] for name in numbers})
 
@@ -65,9 +65,7 @@ def _histogram(ax: Axes, counts: pd.Series, published: dict) -> None:
     ax.hist(counts.index, list(edges), weights=counts / 1000, color=colour("blue"), rwidth=0.85)
     if published:
         heights = np.array(list(published.values())) / 1000
-        ax.plot(list(published), heights, "x", color=colour("black"), label="Paper", clip_on=False)
-        ax.set_ylim(0, 1.25 * heights.max())
-        ax.legend(loc="upper center", ncols=2, borderaxespad=0)
+        ax.plot(list(published), heights, "x", color=colour("black"))
     ax.set(title=str(counts.name), xlabel="Accuracy", ylabel="Rules (thousands)")
 
 

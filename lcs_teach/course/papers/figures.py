@@ -1,5 +1,6 @@
 """An experiment as a picture: learning curves for a paper's figure, and intervals for the rest."""
 
+import re
 import textwrap
 from collections.abc import Iterable
 from typing import Any
@@ -50,13 +51,28 @@ def draw(results: Results, title: str = "", cases: Iterable[str] | None = None) 
         fig, alt = _by_case(summary, results.measure)
     else:
         fig, alt = _by_learner(summary)
-    fig.suptitle(title or results.experiment.title)
-    fig.supxlabel(results.caption.replace("`", ""), fontsize=8, color=colour("grey"))
+    fig.suptitle(title or _headline(results))
+    fig.supxlabel(re.sub(" `(.*)`.", r": \1", results.caption), fontsize=8, color=colour("grey"))
     means = {
         case: dict(zip(rows["learner"], rows["mean"], strict=True))
         for case, rows in summary.groupby("case", sort=False)
     }
     return picture(fig, f"{results.experiment.title}. {alt} {results.caption}", means)
+
+
+def _headline(results: Results) -> str:
+    """The experiment's title and, where it sets XCS against BXCS, how that ended."""
+    title = results.experiment.title
+    if len(results.cases) > 1 or "XCS" not in results.learners:
+        return title
+    xcs, bxcs = (results.scores(name).mean() for name in ("XCS", "BXCS"))
+    if results.measure == "steps":
+        return f"{title}. BXCS ends at {bxcs:.2f} steps, XCS at {xcs:.2f}"
+    solved = [results.scores(name, measure="solved") for name in ("XCS", "BXCS")]
+    if all(seeds.all() for seeds in solved):
+        return f"{title}.\nBXCS solves it in {bxcs:,.0f} problems, XCS in {xcs:,.0f}"
+    xcs, bxcs = (seeds.sum() for seeds in solved)
+    return f"{title}.\nBXCS solves it in {bxcs:.0f} of {len(solved[0])} seeds, XCS in {xcs:.0f}"
 
 
 def _hue(learner: str) -> str:
@@ -113,7 +129,8 @@ def _by_learner(summary: pd.DataFrame) -> tuple[Figure, str]:
     for ax, case in zip(axes[0], cases, strict=True):
         rows = summary[summary["case"] == case]
         for place, learner in enumerate(learners):
-            _intervals(ax, rows[rows["learner"] == learner], [place], learner, marker="o")
+            family = learner.partition(",")[0]
+            _intervals(ax, rows[rows["learner"] == learner], [place], family, marker="o")
         ax.axvline(rows["optimum"].iloc[0], **style("Optimum", linewidth=1.4))
         ax.set(title=case, xlabel="Steps to food (dotted: optimum)")
         _log_steps(ax)
@@ -139,7 +156,7 @@ def _intervals(ax: Axes, rows: pd.DataFrame, places: Any, learner: str, **look: 
     ax.plot(rows["mean"], places, color=hue, linestyle="none", markersize=5, **look)
 
 
-def _name_rows(ax: Axes, names: list[str], letters: int = 24) -> None:
+def _name_rows(ax: Axes, names: list[str], letters: int = 26) -> None:
     ax.set_yticks(range(len(names)), [textwrap.fill(name, letters) for name in names], fontsize=9)
     ax.set_ylim(len(names) - 0.5, -0.5)
     ax.grid(False, axis="y")

@@ -9,7 +9,7 @@ from lcs_teach.experiments.papers.runs import PROBLEMS, Setting
 
 SEEDS = 10
 WOODS_PROBLEMS = 5_000
-MULTIPLEXER_RUNS = {20: (100_000, SEEDS), 37: (750_000, 3)}  # By bits: problems and seeds.
+MULTIPLEXER_RUNS = {20: (100_000, SEEDS), 37: (750_000, 5)}  # By bits: problems and seeds.
 
 NO_WILDCARDS, ERROR_FIRST = "XCS without #", "XCS, error first"
 
