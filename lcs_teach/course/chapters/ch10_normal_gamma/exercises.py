@@ -1,0 +1,99 @@
+"""The exercises of chapter 10."""
+
+from dataclasses import astuple
+from typing import Any
+
+import numpy as np
+
+from lcs_teach.bayes.normal_gamma import NormalGamma
+from lcs_teach.course import Experiment, Function, NotYet, Number, Question
+
+two_rewards = Number(
+    "10.1",
+    answer=(5.5, 4, 4, 13.5),
+    success="Of the 8.5 added to β, 4 is the rewards' own scatter and 4.5 is the surprise.",
+    mistakes={
+        (7, 4, 4, 13.5): "7 is the mean of the rewards alone. The old guess is worth two rewards.",
+        (5.5, 4, 5, 13.5): "Each reward adds a half to α, not one.",
+        (5.5, 4, 4, 9): "Your β has the scatter of the rewards, but not the surprise.",
+        (5.5, 4, 4, 9.5): "Your β has the surprise, but not the scatter of the rewards.",
+        (5.5, 4, 4, 17.5): "Your scatter is twice too big. V divides by n, and β takes half of nV.",
+        (5.5, 4, 4, 10.125): "Measure the surprise from the old guess, not from the new one.",
+        (5.5, 4, 4, -35.5): "That is the paper's misprint: V already has the mean taken out.",
+    },
+)
+
+
+def _variant(share: float = 0.5, more_lam: float = 0, alpha_step: float = 0.5) -> Any:
+    """The update for one reward, with room for the usual slips."""
+
+    def update(mu: float, lam: float, alpha: float, beta: float, reward: float) -> tuple:
+        gap, weight = reward - mu, lam + more_lam
+        surprise = share * weight * gap**2 / (weight + 1)
+        return mu + gap / (lam + 1), lam + 1, alpha + alpha_step, beta + surprise
+
+    return update
+
+
+def _from_new_mean(mu: float, lam: float, alpha: float, beta: float, reward: float) -> tuple:
+    return _variant(share=0.5 * (lam / (lam + 1)) ** 2)(mu, lam, alpha, beta, reward)
+
+
+one_reward = Function(
+    "10.2",
+    reference=lambda mu, lam, alpha, beta, reward: astuple(
+        NormalGamma(mu, lam, alpha, beta).update(reward)
+    ),
+    cases=[(6, 1, 2, 4, 8), (7, 2, 2.5, 5, 10), (500, 99, 50, 2000, 700), (3, 0.5, 2, 0, -3)],
+    success="This is XCS's update of the prediction, with a rate of 1/(λ + 1) in place of η.",
+    mistakes={
+        _from_new_mean: "You moved μ₀ first, and measured the surprise from the new value.",
+        _variant(more_lam=1): "You added 1 to λ first. The surprise uses the old λ.",
+        _variant(share=1): "Your surprise is twice too big. Its denominator is 2(λ + 1).",
+        _variant(share=0): "One reward has no scatter of its own, but it can still surprise you.",
+        _variant(alpha_step=1): "A reward adds a half to α, not one.",
+    },
+)
+
+many_more = Question(
+    "10.3",
+    answer="b",
+    explanations={
+        "a": "Pulls teach you about the machine, but they do not change it. Even with its mean "
+        "known exactly, its rewards would scatter as before.",
+        "b": "The reach for the mean falls with the square root of the pulls. The reach for the "
+        "next reward was nearly all noise already.",
+        "c": "The variance of the mean falls a hundredfold. An interval's width goes with the "
+        "square root of a variance.",
+        "d": "β does grow a hundredfold, but so does α, and the noise is their ratio.",
+    },
+)
+
+
+def _judge_prior(prior: Any) -> str:
+    if not isinstance(prior, NormalGamma):
+        raise NotYet("The answer should be a prior, written like `lcs.NormalGamma(0, 1, 2, 1)`.")
+    rng = np.random.default_rng(0)
+    means, sds = rng.uniform(0, 1000, 1000), rng.uniform(20, 80, 1000)
+    rewards = rng.normal(means, sds, (3, 1000)).T
+    low, high = np.transpose([prior.update(three).interval() for three in rewards])
+    caught, width = np.mean((low <= means) & (means <= high)), np.mean(high - low)
+    found = (
+        f"{caught:.1%} of the intervals hold the true mean, and their mean width is {width:.0f}."
+    )
+    if width > 140:
+        raise NotYet(f"Too vague: {found} Is the prior's guess being mistaken for noise?")
+    if caught < 0.9:
+        raise NotYet(f"Too sure of itself: {found}")
+    return f"{found} A small λ says that machines differ far more than one machine's rewards do."
+
+
+open_mind = Experiment(
+    "10.4",
+    judge=_judge_prior,
+    mistakes=[
+        (NormalGamma(500, 1, 2, 2500), "Too vague"),
+        (NormalGamma(500, 0.001, 20, 1), "Too sure"),
+        ((500, 1, 2, 1), "should be a prior"),
+    ],
+)

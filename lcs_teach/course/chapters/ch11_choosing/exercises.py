@@ -1,0 +1,93 @@
+"""The exercises of chapter 11."""
+
+from typing import Any
+
+import numpy as np
+
+from lcs_teach.course import Experiment, Function, NotYet, Number, Question
+from lcs_teach.course.chapters.ch11_choosing.measures import policy_steps
+from lcs_teach.experiments.replicates import compare
+from lcs_teach.learners.q_learning import BayesianQLearning
+from lcs_teach.problems.woods import woods1
+
+shaky_favourite = Number(
+    "11.1",
+    answer=1.2,
+    success="Only bad news about a favourite can change your choice, so only bad news has value.",
+    mistakes={
+        0: "Information about the favourite has value too: it may save you from a bad machine.",
+        6: "That is the gain if the bad news comes. Weight it by the chance that it does.",
+        0.2: "That is the chance that the news changes your choice. Multiply it by the gain.",
+        1.6: "You measured from the favourite's expected 10. Measure from the machine you would "
+        "switch to.",
+        3.2: "You counted the good news. But after good news you pull the machine that you would "
+        "have pulled anyway, and gain nothing by having heard it.",
+    },
+)
+
+from_draws = Function(
+    "11.2",
+    reference=lambda draws, rival: np.maximum(draws, rival).mean() - max(draws.mean(), rival),
+    cases=[
+        (np.array([3.0, 9, 9, 15]), 10),
+        (np.array([2.0, 10, 10, 14, 14]), 8),
+        (np.array([1.0, 2, 3]), 7),
+        (np.array([-4.0, 0, 1, 11]), 1.5),
+    ],
+    success="Give it `newcomer.sample(100_000)` and a rival of 10, and you should get about 1.55.",
+    mistakes={
+        lambda draws, rival: np.maximum(draws - rival, 0).mean(): (
+            "That is right for an underdog. For the favourite, the gain comes from bad news."
+        ),
+        lambda draws, rival: np.maximum(rival - draws, 0).mean(): (
+            "That is right for the favourite. For an underdog, the gain comes from good news."
+        ),
+        lambda draws, rival: np.mean(draws > rival): (
+            "That is the chance of being best, which sampling uses. VPI also asks by how much."
+        ),
+        lambda draws, rival: np.abs(draws - rival).mean(): (
+            "You counted news on both sides of the rival. Only one side changes your choice."
+        ),
+    },
+)
+
+wild_or_new = Question(
+    "11.3",
+    answer="b",
+    explanations={
+        "a": "Its rewards vary the most, but that is noise. After 10,000 pulls its mean is known "
+        "to about 0.2, and no plausible news would lift it from 9 to 10.",
+        "b": "VPI is an integral over the belief about the mean, so it rewards ignorance, and "
+        "ignores noise that has already been averaged away.",
+        "c": "Equal means make the cost of trying them equal. The value of trying them depends on "
+        "how far each mean might be from 9.",
+        "d": "That is greedy's view. A machine that is probably worse may still be better, and "
+        "news of that would change your choice.",
+    },
+)
+
+
+def _judge_explorer(learner: Any) -> str:
+    if not isinstance(learner, BayesianQLearning):
+        raise NotYet("The answer should be a learner, written like `lcs.BayesianQLearning(...)`.")
+    if learner.strategy != "vpi" or learner.p_explore:
+        raise NotYet('Keep `strategy="vpi"`, with no random moves: leave out `p_explore`.')
+    woods = woods1(slip=0.5)
+    runs = compare({"yours": learner}, woods, seeds=10, n_problems=1000, progress=False)
+    steps = np.mean([policy_steps(trained, woods) for trained in runs.learners["yours"].values()])
+    found = f"Its policy needs {steps:.2f} steps, and the optimum is {woods.optimal_steps():.2f}."
+    if steps > 3.1:
+        raise NotYet(f"{found} Some good moves still look too poor to be worth trying.")
+    return f"{found} With no random moves, a learner explores only as far as its prior tempts it."
+
+
+rescue = Experiment(
+    "11.4",
+    judge=_judge_explorer,
+    mistakes=[
+        (BayesianQLearning(strategy="vpi"), "look too poor"),
+        (BayesianQLearning(strategy="vpi", p_explore=0.5), "no random moves"),
+        (BayesianQLearning(strategy="sampling"), "Keep"),
+        (1000, "should be a learner"),
+    ],
+)
