@@ -1,5 +1,7 @@
 """Sphinx's settings. book/site.py gathers the pages that they apply to."""
 
+from sphinx.application import Sphinx
+
 project = "lcs_teach"
 author = "the lcs_teach authors"
 copyright = "2026 The lcs_teach authors"
@@ -16,7 +18,7 @@ include_patterns = [
     "*.md",
     "notebooks/*.ipynb",
     "docs/*.md",
-    "data/*.md",
+    "data/**.md",
     "benchmarks/*.md",
 ]
 
@@ -25,7 +27,6 @@ nb_render_markdown_format = "myst"
 myst_enable_extensions = ["amsmath", "dollarmath", "html_image", "strikethrough"]
 myst_dmath_double_inline = True
 myst_heading_anchors = 6
-smartquotes_action = "qe"  # Leave the two hyphens of an option alone.
 
 default_role = "code"
 add_module_names = False
@@ -38,6 +39,7 @@ autodoc_default_options = {
     "set_fit_request, set_partial_fit_request, set_score_request",
 }
 napoleon_use_ivar = True
+napoleon_use_param = False
 
 html_theme = "sphinx_book_theme"
 html_title = "From a coin toss to learning classifier systems"
@@ -45,4 +47,18 @@ html_static_path = ["_static"]
 html_css_files = ["course.css"]
 html_copy_source = False
 html_context = {"default_mode": "auto"}
-html_theme_options = {"use_download_button": False, "use_fullscreen_button": False}
+html_theme_options = {
+    "use_download_button": False,
+    "use_fullscreen_button": False,
+    "navbar_persistent": [],  # The sidebar has a search box already.
+}
+
+
+def keep_colons(app: Sphinx, kind: str, name: str, thing: object, _: object, lines: list) -> None:
+    """Napoleon reads whatever precedes a property's first colon as its type, so supply none."""
+    if kind in ("attribute", "property") and lines and lines[0]:
+        lines[0] = f": {lines[0]}"
+
+
+def setup(app: Sphinx) -> None:
+    app.connect("autodoc-process-docstring", keep_colons, priority=0)

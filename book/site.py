@@ -25,7 +25,7 @@ PARTS = {
     "Part II: is this action any good?": range(8, 14),
     "Part III: think for yourself": range(14, 100),
 }
-PAGES = ["notebooks/*.ipynb", "README.md", "docs/*.md", "data/*.md", "benchmarks/*.md"]
+PAGES = ["notebooks/*.ipynb", "README.md", "docs/*.md", "data/**/*.md", "benchmarks/*.md"]
 # What a page may link to. A file that is not a page is offered as a download.
 LINKED = ["benchmarks", "book", "data", "docs", "lcs_teach", "tests", "tools"]
 
@@ -75,8 +75,8 @@ def _chapter(path: Path, figures: Path) -> chapters.Notebook:
     for cell in notebook["cells"]:
         if cell["cell_type"] == "markdown":
             cell["source"] = _folded(with_site_anchors(chapters.text(cell["source"]), path), cell)
-    for output in chapters.displays(notebook):
-        output["data"].pop(RESULT, None)  # Only `lcs-teach check` reads it.
+        elif any(RESULT in output.get("data", {}) for output in cell.get("outputs", [])):
+            cell["outputs"] = []  # A stored check only asks the reader to run it.
 
     # Pictures become files: pages load sooner, and on a phone a tap shows one at full size.
     for picture in list(pictures(path, notebook)):

@@ -132,6 +132,15 @@ def test_every_page_stays_local_renders_its_mathematics_and_fits_a_phone(site, p
 
 
 @pytest.mark.browser
+def test_the_menu_leads_to_a_chapter_on_a_phone(phone):
+    page, url, _ = phone
+    page.goto(url)
+    page.locator(".primary-toggle:visible").click()
+    page.locator(f".bd-sidenav a[href*='{NOTEBOOKS[0].stem}']").click(timeout=20_000)
+    page.wait_for_url(f"**/{NOTEBOOKS[0].stem}.html")
+
+
+@pytest.mark.browser
 def test_search_finds_the_chapter_on_a_term(phone):
     page, url, faults = phone
     chapter = NOTEBOOKS[len(NOTEBOOKS) // 2]
