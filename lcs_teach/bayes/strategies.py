@@ -88,13 +88,17 @@ def value_of_information(beliefs: Beliefs, action: int) -> float:
 
 @compiled
 def myopic_vpi(beliefs: Beliefs, rng: np.random.Generator) -> int:
-    """The action with the highest mean plus value of information (eq 4)."""
-    best = greedy(beliefs, rng)
-    highest = beliefs[best].mu
+    """The action with the highest mean plus value of information (eq 4). Luck settles a tie."""
+    best = greedy(beliefs, rng)  # The choice if no information is worth anything.
+    highest, ties = beliefs[best].mu, 0
     for action in range(len(beliefs)):
         worth = beliefs[action].mu + value_of_information(beliefs, action)
         if worth > highest:
-            best, highest = action, worth
+            best, highest, ties = action, worth, 1
+        elif worth == highest and ties > 0:
+            ties += 1
+            if random_below(ties, rng) == 0:
+                best = action
     return best
 
 

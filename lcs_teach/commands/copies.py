@@ -7,10 +7,11 @@ when it provably is one of ours, so a lost or damaged manifest costs updates and
 import hashlib
 import json
 import os
-import uuid
 from collections.abc import Collection
 from enum import Enum
 from pathlib import Path
+
+from lcs_teach.files import write_whole
 
 MANIFEST = ".lcs-teach.json"
 _VERSION = 1
@@ -63,28 +64,15 @@ class Folder:
         else:
             return Outcome.CHANGED if recorded in (None, _checksum(content)) else Outcome.BEHIND
         if outcome is not Outcome.CURRENT:
-            _write_whole(target, content)
+            write_whole(target, content)
         self._checksums[name] = _checksum(content)
         return outcome
 
     def save(self) -> None:
         """Write the manifest."""
         manifest = {"version": _VERSION, "solutions": self.solutions, "files": self._checksums}
-        _write_whole(self.path / MANIFEST, json.dumps(manifest, indent=1).encode())
+        write_whole(self.path / MANIFEST, json.dumps(manifest, indent=1).encode())
 
 
 def _checksum(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
-
-
-def _write_whole(target: Path, content: bytes) -> None:
-    """Write all of a file or none of it, even if the disk fills or the process is stopped."""
-    partial = target.with_name(f".{uuid.uuid4().hex}.partial")
-    try:
-        with partial.open("xb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(target)
-    finally:
-        partial.unlink(missing_ok=True)

@@ -205,14 +205,24 @@ class UCS(ClassifierMixin, BaseEstimator):
         ucs_settings(vars(self), coding.n_values, len(found))
         own_functions(vars(self))
         rows, rules = checks.generator(self.random_state).spawn(2)
-        self._streams = {"rows": rows, "rules": rules}
-        self.classes_, self.coding_ = found, coding
-        self.class_shares_ = np.bincount(labels, minlength=len(found)) / len(labels)
+        shares = np.bincount(labels, minlength=len(found)) / len(labels)
+        streams = {"rows": rows, "rules": rules}
+        self._adopt(coding, found, shares, Population.empty(coding.layout), streams)
+
+    def _adopt(
+        self,
+        coding: TableCoding,
+        classes: np.ndarray,
+        shares: np.ndarray,
+        population: Population,
+        streams: dict[str, np.random.Generator],
+    ) -> None:
+        self.coding_, self.classes_, self.class_shares_ = coding, classes, shares
+        self.population_, self._streams = population, streams
         self.n_features_in_ = len(coding.names)
         self.__dict__.pop("feature_names_in_", None)
         if coding.named:
             self.feature_names_in_ = np.array(coding.names, object)
-        self.population_ = Population.empty(coding.layout)
 
     def _pack(self, X: Any) -> np.ndarray:
         return self.coding_.layout.pack(self.coding_.codes(X))

@@ -1,0 +1,98 @@
+import joblib
+import numpy as np
+import pytest
+from scipy import stats
+
+import lcs_teach as lcs
+from lcs_teach.experiments.comparison import mean_interval, welch_test
+from lcs_teach.experiments.replicates import compare_by_seed
+
+AGENTS = {"XCS": lcs.XCS(population_size=200), "<b>BXCS</b>": lcs.BXCS(population_size=200)}
+CLASSIFIERS = {
+    "Naive": lcs.UCS(lcs.Naive(), n_steps=1000),
+    "Yours": lcs.UCS(lambda c, d: (c + 2) / (d + 4), n_steps=1000),
+}
+
+
+def both(**options):
+    options |= {"seeds": 3, "progress": False}
+    return (
+        lcs.compare(AGENTS, lcs.woods1(0.3), n_problems=100, **options),
+        lcs.compare(CLASSIFIERS, lcs.monks(3, "train"), test=lcs.monks(3, "test"), **options),
+    )
+
+
+@pytest.fixture(scope="module")
+def on_threads():
+    return both(n_jobs=2)
+
+
+def test_a_replicate_is_the_run_of_its_seed_and_is_scored_as_documented(on_threads):
+    woods, monks = on_threads
+    alone = lcs.XCS(population_size=200, random_state=2).learn(lcs.woods1(0.3), 100)
+    assert woods.runs["XCS"][2].equals(alone)
+    assert woods.scores().loc[2, "XCS"] == alone.steps[-20:].mean()
+    ucs = lcs.UCS(lcs.Naive(), n_steps=500, random_state=1).fit(*lcs.monks(3, "train"))
+    curve = monks.curve("Naive")[1]
+    assert curve.index.tolist() == list(range(10, 1001, 10))
+    assert curve[500] == ucs.score(*lcs.monks(3, "test"))
+    assert monks.scores().loc[1, "Naive"] == pytest.approx(100 * curve.mean())
+    assert not hasattr(AGENTS["XCS"], "population_")
+
+
+def test_one_core_gives_the_same_numbers(on_threads):
+    for ours, theirs in zip(both(n_jobs=1), on_threads, strict=True):
+        assert ours.curves.equals(theirs.curves)
+
+
+def test_a_local_dask_cluster_gives_the_same_numbers(on_threads):
+    from distributed import Client, LocalCluster
+
+    with (
+        LocalCluster(n_workers=2, threads_per_worker=1, dashboard_address=None) as cluster,
+        Client(cluster) as client,
+        joblib.parallel_config(backend="dask"),
+    ):
+        results = both()
+        done = client.run(lambda dask_worker: dask_worker.state.executed_count)
+    assert sum(done.values()) > 0
+    for ours, theirs in zip(results, on_threads, strict=True):
+        assert ours.curves.equals(theirs.curves)
+
+
+def test_results_come_seed_by_seed_and_closing_cancels_the_rest(on_threads):
+    partial = compare_by_seed(AGENTS, lcs.woods1(0.3), seeds=10_000, n_problems=100)
+    assert next(partial).scores().equals(on_threads[0].scores().iloc[:1])
+    assert next(partial).scores().equals(on_threads[0].scores().iloc[:2])
+    partial.close()
+
+
+def test_the_statistics_are_scipys():
+    rng = np.random.default_rng(0)
+    a, b = rng.normal(0, 1, 8), rng.normal(1, 3, 13)
+    ours, theirs = welch_test(a, b), stats.ttest_ind(a, b, equal_var=False)
+    assert (ours.t, ours.p) == pytest.approx((theirs.statistic, theirs.pvalue))
+    assert (ours.low, ours.high) == pytest.approx(tuple(theirs.confidence_interval()))
+    assert mean_interval(a) == pytest.approx(tuple(stats.ttest_1samp(a, 0).confidence_interval()))
+
+
+def test_a_learners_name_stays_text(on_threads):
+    assert "&lt;b&gt;BXCS" in on_threads[0]._repr_html_()
+
+
+@pytest.mark.parametrize(
+    ("learners", "problem", "options", "message"),
+    [
+        ({}, lcs.woods1(), {}, "empty"),
+        ([lcs.XCS()], lcs.woods1(), {}, "dict by name"),
+        ({"a": lcs.XCS}, lcs.woods1(), {}, "brackets"),
+        (AGENTS | CLASSIFIERS, lcs.woods1(), {}, "all be UCS"),
+        (CLASSIFIERS, lcs.Multiplexer(6), {}, r"\.examples\(\)"),
+        (AGENTS, lcs.monks(3, "train"), {}, "use UCS"),
+        (AGENTS, lcs.woods1(), {"seeds": [1, 1]}, "twice"),
+        (AGENTS, lcs.woods1(), {"seeds": 10**9}, "seeds"),
+    ],
+)
+def test_a_comparison_that_makes_no_sense_says_why(learners, problem, options, message):
+    with pytest.raises((TypeError, ValueError), match=message):
+        lcs.compare(learners, problem, progress=False, **options)
