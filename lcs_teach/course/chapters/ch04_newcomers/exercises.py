@@ -1,0 +1,99 @@
+"""The exercises of chapter 04."""
+
+from typing import Any
+
+import numpy as np
+
+from lcs_teach.bayes.estimators import Bayes, Threshold
+from lcs_teach.course import Experiment, Function, NotYet, Number, Question, answers
+from lcs_teach.course.chapters.ch04_newcomers import races
+from lcs_teach.learners.own_functions import OwnFunction
+
+outnumbered = Number(
+    "04.1",
+    answer=0.81 / (0.81 + 9 * 0.09),
+    success="Nine poor rules together are as fit as one good one. In a crowd, a low power fails.",
+    mistakes={
+        0.25: "That is its share when ν is 1. Square each estimate first.",
+        0.9: "That is its share against one rival, and there are nine.",
+        0.81: "That is its fitness. Divide by the total fitness of all ten rules.",
+        1.0: "You divided by the rivals' fitness. The total includes the good rule too.",
+        0.0625: "You squared the share. Square each estimate, and then share out the wheel.",
+    },
+)
+
+all_young = Question(
+    "04.2",
+    answer="c",
+    explanations={
+        "a": "The fitnesses do all shrink, but the wheel is shared out in proportion to them, and "
+        "every spin picks some rule.",
+        "b": "It would if the discount grew with the record. But look at equation 1: does it tell "
+        "one match from nine?",
+        "c": "A factor that is common to every rule cancels. The threshold protects veterans from "
+        "newcomers, and does nothing to sort the newcomers.",
+        "d": "Small is not the same as equal. Fitnesses of 0.01 and 0.0001 are still a hundred to "
+        "one.",
+    },
+)
+
+ramp = Function(
+    "04.3",
+    reference=lambda matched: 0.01 + 0.99 * min(matched / 10, 1),
+    cases=[(5,), (0,), (1,), (9,), (10,), (11,), (500,)],
+    success="Now a newcomer earns a little trust with each match.",
+    mistakes={
+        lambda matched: 0.01 if matched < 10 else 1: "That is the threshold, with its jump.",
+        lambda matched: 0.01 + 0.99 * matched / 10: "Yours keeps climbing after ten matches.",
+        lambda matched: min(matched / 10, 1): "Yours starts from 0, not from 0.01.",
+        lambda matched: min(0.01 + matched / 10, 1): (
+            "Yours is a little too steep: from 0.01 to 1 is a climb of 0.99."
+        ),
+    },
+    keep="discount",
+)
+
+_LONG_RECORDS = [(800, 1000), (300, 1000), (50_000, 50_000)]
+
+
+def _judge_estimator(estimate: Any) -> str:
+    try:
+        OwnFunction(estimate, "estimate")  # What UCS will ask of it in chapter 07.
+    except (TypeError, ValueError) as fault:
+        raise NotYet(str(fault)) from None
+    for correct, matched in _LONG_RECORDS:
+        if not abs((value := estimate(correct, matched)) - correct / matched) <= 0.05:
+            raise NotYet(
+                f"After {correct:,} of {matched:,} yours says {value:.3f}. On a long record, an "
+                "estimate must be within 0.05 of C/D."
+            )
+    for matched in range(1, races.ROUNDS + 1):
+        for correct in range(matched + 1):
+            if not 0 <= (value := estimate(correct, matched)) <= 1:
+                raise NotYet(f"After {correct} of {matched} yours says {value}, outside 0 to 1.")
+
+    field = races.Races(races.MINTS["Careless"])
+    yours, laplace, threshold = (field.scores(e).mean() for e in (estimate, Bayes(), Threshold()))
+    report = f"Yours scores {yours:.4f}, Laplace {laplace:.4f} and the threshold {threshold:.4f}."
+    if np.isclose(yours, laplace, rtol=0, atol=1e-9):
+        raise NotYet(f"{report} Yours is Laplace's estimate, and a tie is not enough.")
+    if yours < laplace:
+        if estimate(2, 2) > Bayes().estimate(2, 2):
+            raise NotYet(f"{report} Yours is too quick to trust a record such as 2 of 2.")
+        raise NotYet(f"{report} Yours is wary enough at first. Does it keep a good rule waiting?")
+    kept = answers.keep("estimator", estimate, lambda copy: field.scores(copy).mean() == yours)
+    return f"{report} {kept}"
+
+
+own_estimator = Experiment(
+    "04.4",
+    judge=_judge_estimator,
+    mistakes=[
+        (lambda correct, matched: correct / matched, "too quick to trust"),
+        (lambda correct, matched: (correct + 1) / (matched + 2), "a tie is not enough"),
+        (lambda correct, matched: correct / (matched + 30), "keep a good rule waiting"),
+        (lambda correct, matched: (correct / (matched + 1)) ** 5, "On a long record"),
+        (lambda correct, matched: (correct - 1) / matched, "from 0 to 1"),
+        (Bayes(), "must be a plain function"),
+    ],
+)
