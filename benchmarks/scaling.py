@@ -1,0 +1,71 @@
+"""How time and memory grow with the population, and with each size of a job."""
+
+import tracemalloc
+from collections.abc import Callable
+
+import numpy as np
+
+import lcs_teach as lcs
+from benchmarks.tools import seconds, show
+from lcs_teach.problems.rule_space import RuleSpace
+
+PROBLEMS = 20_000
+
+
+def step_time(name: str, n_bits: int, size: int) -> tuple[float, float]:
+    """Microseconds per problem early in a run, when the population is most varied; its rules."""
+    learner = lcs.preset(f"{name}-multiplexer-{n_bits}", population_size=size, random_state=0)
+    learner.learn(lcs.Multiplexer(n_bits), PROBLEMS)
+    spent = seconds(learner.learn, lcs.Multiplexer(n_bits), PROBLEMS)
+    return 1e6 * spent / PROBLEMS, learner.history.n_rules[PROBLEMS:].mean()
+
+
+def table_job(n_rows: int, n_columns: int) -> Callable:
+    X = np.random.default_rng(0).normal(size=(n_rows, n_columns))
+    ucs = lcs.UCS(population_size=1000, random_state=0)
+    return lambda: ucs.fit(X, X[:, 0] > 0).predict(X)
+
+
+def maze_job(n_cells: int) -> Callable:
+    side = round(n_cells**0.5)
+    text = "\n".join(["F" + "." * (side - 1)] + ["." * side] * (side - 1))
+    return lambda: lcs.Woods(text, slip=0.5).optimal_steps()
+
+
+def run_job(n_problems: int) -> Callable:
+    return lambda: lcs.preset("bxcs-woods1", random_state=0).learn(lcs.woods1(0.5), n_problems)
+
+
+def census_job(n_bits: int) -> Callable:
+    X = np.random.default_rng(0).integers(2, size=(2000, n_bits))
+    return lambda: RuleSpace(X, X[:, 0]).enumerate()
+
+
+def cost(job: Callable) -> tuple[float, float]:
+    """Seconds, and the most megabytes that Python and NumPy held for the job."""
+    tracemalloc.start()
+    job()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return seconds(job), peak / 1e6
+
+
+def main() -> None:
+    rows = []
+    for n_bits, size in [(20, 500), (20, 2000), (20, 5000), (20, 20_000), (37, 5000), (37, 20_000)]:
+        (xcs, n_rules), (bxcs, _) = (step_time(name, n_bits, size) for name in ("xcs", "bxcs"))
+        rows.append((n_bits, f"{size:,}", n_rules, xcs, bxcs))
+    show(["Multiplexer", "N", "XCS's distinct rules", "XCS, µs", "BXCS, µs"], rows)
+
+    jobs = {
+        "UCS fit and predict, 10,000 → 100,000 rows": [table_job(n, 10) for n in (10**4, 10**5)],
+        "UCS fit and predict, 30 → 300 columns": [table_job(1000, n) for n in (30, 300)],
+        "A map and its optimum, 100 → 1,000 cells": [maze_job(n) for n in (100, 1000)],
+        "BXCS in Woods1, 5,000 → 50,000 problems": [run_job(n) for n in (5000, 50_000)],
+        "Every rule on 11 → 13 bits (9 times as many)": [census_job(n) for n in (11, 13)],
+    }
+    table_job(10, 2)()  # Loads what the first job would otherwise be charged for.
+    show(
+        ["Job", "Usual, s", "Usual, MB", "Ten times, s", "Ten times, MB"],
+        [(name, *cost(usual), *cost(larger)) for name, (usual, larger) in jobs.items()],
+    )
