@@ -1,0 +1,43 @@
+"""Pieces of the sentences and tables that both steppers show."""
+
+from collections.abc import Collection, Iterable
+from html import escape
+
+from lcs_teach.course.markup import Html, tint
+
+
+def stack(*parts: Html) -> Html:
+    """One above the other."""
+    return Html("".join(part.html for part in parts), "\n".join(part.text for part in parts))
+
+
+def count(n: int, noun: str) -> str:
+    """A number with its noun: "1 copy", "2 copies"."""
+    plural = f"{noun[:-1]}ies" if noun.endswith("y") else f"{noun}s"
+    return f"{n:,} {noun if n == 1 else plural}"
+
+
+def listed(items: Iterable[object]) -> str:
+    """A list in words: "2, 3 and 5"."""
+    *others, last = map(str, items)
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def number(value: float) -> str:
+    """Three significant digits, or all of the whole part."""
+    return f"{value:,.0f}" if abs(value) >= 99.95 else f"{value:z.3g}"
+
+
+def change(before: float, after: float) -> str:
+    """A number before and after an update."""
+    return f"{number(before)} → {number(after)}"
+
+
+def marked(symbols: str, places: Collection[int], suffix: str = "") -> Html:
+    """A condition with some of its symbols underlined and tinted."""
+    look = f"{tint('orange')};font-weight:bold;text-decoration:underline"
+    html = "".join(
+        f'<span style="{look}">{escape(symbol)}</span>' if place in places else escape(symbol)
+        for place, symbol in enumerate(symbols)
+    )
+    return Html(html + escape(suffix), symbols + suffix)
