@@ -54,9 +54,7 @@ def multiplexer(bits: str) -> Picture:
     ax.plot(*route, color=colour("black"), linewidth=1.2)
     arrow = {"arrowstyle": "-|>", "color": colour("black"), "shrinkA": 0, "linewidth": 1.2}
     ax.annotate("", (3 + address, 0.5), (3 + address, 0.95), arrowprops=arrow)
-    ax.text(
-        1.75 + address / 2, 1.02, f"{bits[:2]} in binary is {address}", ha="center", va="bottom"
-    )
+    ax.text(1.75 + address / 2, 1.02, f"binary {bits[:2]} is {address}", ha="center", va="bottom")
     ax.text(0.5, -1.15, "address", ha="center", va="center", weight="bold")
     ax.text(4.5, -1.15, "data", ha="center", va="center", weight="bold")
     ax.set(title=f"The address points to data bit {address}, so the class is {answer}")

@@ -87,7 +87,7 @@ BUDGET, GOAL, N_SURVEYS = 2000, 0.3, 1000
 
 
 def _judge_survey(plan: Any) -> str:
-    if np.shape(plan) != (2,) or not all(isinstance(n, Integral) and n > 0 for n in plan):
+    if np.shape(plan) != (2,) or not all(isinstance(n, Integral) and int(n) > 0 for n in plan):
         raise NotYet("Give two whole numbers above 0: the rules, and the tosses for each.")
     n_rules, tosses = map(int, plan)
     if n_rules * tosses > BUDGET:

@@ -137,9 +137,9 @@ def forecasts(rules: RuleAccuracies, census_estimate: CensusEstimate) -> Picture
 def errors(censuses: Mapping[str, RuleAccuracies], census_estimate: CensusEstimate) -> Picture:
     """Each estimate's typical error over all the rules, each tossed the same number of times."""
     fig, axes = figure(1, len(censuses), height=3.4, sharey=True, squeeze=False)
-    lengths, after_two = np.arange(1, 16), {}
+    lengths, after_two = range(1, 16), {}
     for ax, (problem, rules) in zip(axes.flat, censuses.items(), strict=True):
-        estimates = {
+        estimates: dict[tuple[str, str], Callable] = {
             ("Naive", "Naive"): Naive().estimate,
             ("Laplace", "Laplace"): Bayes().estimate,
             ("green", "The fitted Beta"): Bayes(fit_prior(rules)).estimate,

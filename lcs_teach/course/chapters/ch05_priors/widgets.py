@@ -1,5 +1,7 @@
 """The widgets of chapter 05."""
 
+import numpy as np
+
 from lcs_teach.bayes.beta import Beta
 from lcs_teach.bayes.fitting import fit_accuracies, fit_prior
 from lcs_teach.course import (
@@ -69,29 +71,31 @@ def fit_by_hand() -> Widget:
 
 def fit_by_sampling() -> Widget:
     """How large a sample of rules and tosses does a good fit need?"""
-    fig, ax = figure()
-    ax.fill_between([], [], color=colour("sky"), label="Sampled C/D")
-    looks = {"red": "Fit to C/D", "green": "Fit allowing for luck", "black": "Fit to the truth"}
-    for hue, label in looks.items():
-        ax.plot([], [], marker="o", ms=4, **style(hue, label=label))
-    ax.set(title="A sample", xlabel=ACCURACY, ylabel=PERCENT, xlim=(0, 1), ylim=(0, 50))
-    fig.legend(loc="outside lower center", ncols=4, fontsize=9)
+    fig, (left, right) = figure(1, 2, height=3.1, width_ratios=(3, 2))
+    left.set(title="A survey", xlabel="Score, C/D", ylabel=PERCENT, xlim=(0, 1), ylim=(0, 50))
+    hues = {"Fit to C/D": "red", "Allowing\nfor luck": "blue", "The truth": "black"}
+    right.set(title="The fitted strength", xlabel="Strength, m", xlim=(0, 7), ylim=(2.6, -0.6))
+    right.set_yticks(range(3), list(hues))
     backdrop = Backdrop(fig)
 
     def draw(n_bits: int, n_rules: int, tosses: int, seed: int) -> Picture:
         sample = sample_multiplexer(Multiplexer(n_bits), n_rules, tosses, seed)
         plain, fair = fit_accuracies(sample.accuracies, sample.weights), fit_prior(sample)
         truth = fit_accuracies(*multiplexer_census(n_bits))
+        strengths = [prior.strength for prior in (plain, fair, truth)]
         with backdrop:
-            histogram(ax, sample.accuracies, sample.weights)
-            for hue, prior in zip(looks, (plain, fair, truth), strict=True):
-                outline(ax, prior, hue)
-            ax.set_title(
-                f"Strength: {plain.strength:.2f} from C/D, {fair.strength:,.2f} allowing for luck, "
-                f"{truth.strength:.2f} in truth"
+            histogram(left, sample.accuracies, sample.weights)
+            outline(left, plain, "red")
+            outline(left, fair, "blue")
+            left.set_title(f"{n_rules:,} rules, {tosses} tosses each")
+            colours = [colour(hue) for hue in hues.values()]
+            bars = right.barh(range(3), np.minimum(strengths, 5.5), height=0.5, color=colours)
+            right.bar_label(bars, [f" {m:.2f}" if m <= 5.5 else " > 5.5" for m in strengths])
+            right.axvline(truth.strength, **style("black", linewidth=1.2))
+            alt = (
+                "A histogram of scores with two fitted Betas, and their strengths and the true one."
             )
-            alt = "A histogram of sampled records, with two Betas fitted to it and the true fit."
-            return backdrop.picture(alt, {"strengths": [p.strength for p in (plain, fair, truth)]})
+            return backdrop.picture(alt, {"strengths": strengths})
 
     return Widget(
         draw,
