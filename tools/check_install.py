@@ -14,6 +14,7 @@ import argparse
 import json
 import os
 import shutil
+import socket
 import subprocess
 import sys
 import tempfile
@@ -100,6 +101,15 @@ def pip(python: Path, command: str, *arguments: str | Path) -> None:
     subprocess.check_call([python, "-m", "pip", command, "--quiet", "--prefer-binary", *arguments])
 
 
+def listening(log: Path, runtime: Path) -> dict[str, Any] | None:
+    """Return a server's description once it takes connections, a moment after it says it runs."""
+    if b"is running at" not in log.read_bytes():
+        return None
+    server = json.loads(next(runtime.glob("jpserver-*.json")).read_bytes())
+    with socket.socket() as probe:
+        return None if probe.connect_ex(("127.0.0.1", server["port"])) else server
+
+
 @contextmanager
 def started(user: User, folder: Path) -> Iterator[dict[str, Any]]:
     """Run `lcs-teach start`, and yield its server's description once it is up."""
@@ -109,11 +119,11 @@ def started(user: User, folder: Path) -> Iterator[dict[str, Any]]:
         process = user.start("lcs-teach", "start", str(folder), *lab, stdout=file, stderr=file)
     try:
         deadline = time.monotonic() + 600
-        while b"is running at" not in log.read_bytes():
+        while not (server := listening(log, user.home / "runtime")):
             going = process.poll() is None and time.monotonic() < deadline
             require(going, f"JupyterLab did not start:\n{log.read_text(errors='replace')}")
             time.sleep(0.2)
-        yield json.loads(next((user.home / "runtime").glob("jpserver-*.json")).read_bytes())
+        yield server
     finally:
         process.terminate()
         process.wait()

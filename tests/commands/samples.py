@@ -13,6 +13,8 @@ import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 from PIL import Image
 
+from tools.check_install import listening
+
 RESULT = "application/vnd.lcs-teach.result+json"
 
 
@@ -77,11 +79,10 @@ def server(folder, *command):
         )
     try:
         deadline = time.monotonic() + 300
-        while b"is running at" not in log.read_bytes():
+        while not (about := listening(log, folder / "JUPYTER_RUNTIME_DIR")):
             assert process.poll() is None and time.monotonic() < deadline, log.read_bytes()
             time.sleep(0.1)
-        (about,) = (folder / "JUPYTER_RUNTIME_DIR").glob("jpserver-*.json")
-        yield json.loads(about.read_bytes()) | {"log": log.read_text(errors="replace")}
+        yield about | {"log": log.read_text(errors="replace")}
     finally:
         process.terminate()
         process.wait()
