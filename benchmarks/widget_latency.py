@@ -14,9 +14,10 @@ from pathlib import Path
 
 import nbformat
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
+ROOT = Path(__file__).resolve().parents[1]
+sys.path[:0] = [str(ROOT), str(ROOT / "tests")]
 
-from browser.lab import jupyterlab
+from browser.lab import jupyterlab  # noqa: E402
 
 OURS = """\
 from lcs_teach.course.chapters.ch01_coin import widgets

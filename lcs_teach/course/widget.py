@@ -1,14 +1,15 @@
 """The frame around every widget: controls, redrawing, errors, and a still for the stored page."""
 
+import base64
 import inspect
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
-from html import escape
 from typing import Any
 
 import ipywidgets
+import traitlets
 
 from lcs_teach.course.controls import Button, Control, Hidden
 from lcs_teach.course.markup import Html, paragraph, rounded, without_math
@@ -29,8 +30,20 @@ _CSS = """<style>
 .lcs-widget .widget-toggle-buttons > label {flex: none; text-align: right; margin-right: 8px}
 .lcs-widget .widget-toggle-button.mod-active {background: #0072B2; color: white; box-shadow: none}
 .lcs-widget .widget-html-content {line-height: 1.4; min-width: 0}
-.lcs-spoken {position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%)}
+.lcs-stage .widget-image {pointer-events: none}
 </style>"""
+
+
+class _Screen(ipywidgets.Image):
+    """Shows one picture after another. It has no alt text, so screen readers speak its tooltip."""
+
+    description = traitlets.Unicode("").tag(sync=True)  # the browser's tooltip code needs one
+
+    def show(self, picture: Picture) -> None:
+        with self.hold_sync():
+            # A browser shows a data address sooner than bytes, which it must fetch.
+            self.value = b"data:image/png;base64," + base64.b64encode(picture.png)
+            self.tooltip = picture.text
 
 
 class Widget:
@@ -70,7 +83,6 @@ class Widget:
         for live in self._inputs.values():
             live.observe(lambda _: self._request(), "value")
         self._status = ipywidgets.HTML(layout={"margin": "4px 10px"})
-        self._spoken = ipywidgets.HTML().add_class("lcs-spoken")
         self._stage = ipywidgets.VBox().add_class("lcs-stage")
         self._slots: dict[tuple[int, type], Any] = {}
         self._box = self._assemble()
@@ -126,7 +138,7 @@ class Widget:
         row = ipywidgets.HBox([*keys, self._status], layout={"flex_flow": "row wrap"})
         shown = [self._inputs[k] for k, c in self.controls.items() if not isinstance(c, Hidden)]
         css = ipywidgets.HTML(_CSS, layout={"display": "none"})
-        box = ipywidgets.VBox([css, *shown, row, self._stage, self._spoken])
+        box = ipywidgets.VBox([css, *shown, row, self._stage])
         return box.add_class("lcs-widget")
 
     def _request(self) -> None:
@@ -183,11 +195,11 @@ class Widget:
         with self._lock:
             slots = [self._slot(position, part) for position, part in enumerate(view)]
             for slot, part in zip(slots, view, strict=True):
-                slot.value = part.png if isinstance(part, Picture) else part.html
+                if isinstance(part, Picture):
+                    slot.show(part)
+                else:
+                    slot.value = part.html
             self._stage.children = slots
-            spoken = " ".join(part.text for part in view if isinstance(part, Picture))
-            label = f'<span role="img" aria-label="{escape(spoken)}"></span>'
-            self._spoken.value = label if spoken else ""
             self.view, self.error = view, error
 
     def _slot(self, position: int, part: Picture | Html) -> Any:
@@ -195,7 +207,7 @@ class Widget:
         if key not in self._slots:
             if isinstance(part, Picture):
                 layout = {"max_width": "100%", "height": "auto", "align_self": "flex-start"}
-                self._slots[key] = ipywidgets.Image(width=part.width, layout=layout)
+                self._slots[key] = _Screen(format="url", width=part.width, layout=layout)
             else:
                 self._slots[key] = ipywidgets.HTML()
         return self._slots[key]

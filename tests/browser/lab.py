@@ -15,6 +15,7 @@ from urllib.parse import quote
 from playwright.sync_api import sync_playwright
 
 from lcs_teach.course.saving import JUPYTER_ARGUMENT
+from tools.check_install import listening
 
 PANEL = "window.jupyterapp.shell.currentWidget"
 
@@ -157,8 +158,7 @@ def _server(home, dark):
 def _address(server, home):
     deadline = time.monotonic() + 180
     while server.poll() is None and time.monotonic() < deadline:
-        if "is running at" in (home / "log").read_text(encoding="utf-8"):
-            (about,) = (home / "runtime").glob("jpserver-*.json")
-            return json.loads(about.read_text(encoding="utf-8"))["url"]
+        if about := listening(home / "log", home / "runtime"):
+            return about["url"]
         time.sleep(0.1)
     raise RuntimeError(f"JupyterLab did not start:\n{(home / 'log').read_text(encoding='utf-8')}")

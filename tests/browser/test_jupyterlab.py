@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 pytestmark = pytest.mark.browser
 
 (CHAPTER,) = [path for path in chapters.PATHS if path.name.startswith("01")]
-PATIENCE = 60_000  # milliseconds
+PATIENCE = 30_000  # milliseconds
 
 
 @pytest.fixture(scope="module")
@@ -37,12 +37,11 @@ def test_the_chapter_runs_and_its_widgets_appear(lab):
 
 def test_a_slider_moved_by_keyboard_changes_its_own_picture_and_reset_restores_it(lab):
     prior, coin = lab.widgets()
-    expect(prior.locator(".lcs-stage img")).to_be_visible(timeout=PATIENCE)
+    expect(prior.get_by_role("img", name="A Beta prior")).to_be_visible(timeout=PATIENCE)
     before, other = lab.looks(prior), lab.looks(coin)
     prior.get_by_role("slider").first.press("ArrowRight")
     looks_once(lab, prior, lambda looks: looks != before)
-    spoken = prior.locator(".lcs-spoken [role=img]")
-    expect(spoken.and_(prior.get_by_label("mean: 0.7241"))).to_be_attached(timeout=PATIENCE)
+    expect(prior.get_by_role("img", name="posterior mean: 0.7241")).to_be_visible(timeout=PATIENCE)
     assert lab.looks(coin) == other
     prior.get_by_role("button", name="Reset").press("Space")
     looks_once(lab, prior, lambda looks: looks == before)

@@ -22,7 +22,7 @@ class Page(HTMLParser):
 
     def handle_starttag(self, tag, attrs):
         self.tags.add(tag)
-        self.words += "".join(value for name, value in attrs if name in ("alt", "aria-label"))
+        self.words += "".join(value for name, value in attrs if name == "alt")
 
     def handle_data(self, data):
         self.words += data
@@ -45,13 +45,6 @@ def widget_error():
     return widget._stage.children[0].value
 
 
-def spoken_label():
-    widget = Widget(lambda text: picture(figure()[0], text, {"n": 0}), text=Text("Name", TYPED))
-    widget.set()
-    widget.wait()
-    return widget._spoken.value
-
-
 PLACES = {
     "paragraph": lambda: html_of(paragraph(TYPED)),
     "code span": lambda: html_of(paragraph(f"`{TYPED}`")),
@@ -62,7 +55,6 @@ PLACES = {
     "feedback": lambda: html_of(Number("00.1", 1, "Yes.").check(TYPED)),
     "still": lambda: html_of(Widget(lambda text: paragraph("x"), text=Text("Name", TYPED))),
     "widget error": widget_error,
-    "spoken label": spoken_label,
 }
 
 
