@@ -57,7 +57,7 @@ def draw_move(ax: Axes, woods: Woods, state: int, aimed: int, went: int) -> None
     row, column = woods.cells[state]
     arrows = {aimed: "grey", went: "red" if went != aimed else "black"}
     starts = np.tile((column, row), (len(arrows), 1))
-    _arrows(ax, starts, 0.72 * STEPS[list(arrows)], [*map(colour, arrows.values())], 0.065)
+    _arrows(ax, starts, 0.72 * STEPS[list(arrows)], [*map(colour, arrows.values())], 0.075, 0.7)
 
 
 def draw_values(
@@ -167,7 +167,9 @@ def _squares(ax: Axes, cells: Iterable[Cell], side: float = 1, **look: Any) -> N
     ax.add_collection(PolyCollection(list(centres + side * _CORNERS), **look), autolim=False)
 
 
-def _arrows(ax: Axes, starts: np.ndarray, moves: np.ndarray, inks: list, width: Any) -> None:
+def _arrows(
+    ax: Axes, starts: np.ndarray, moves: np.ndarray, inks: list, width: Any, rim: float = 0
+) -> None:
     """Arrows as polygons in the map's own units, so that they scale with it."""
     along = moves / np.linalg.norm(moves, axis=1, keepdims=True)
     across, tips = along[:, ::-1] * (-1, 1), starts + moves
@@ -175,7 +177,9 @@ def _arrows(ax: Axes, starts: np.ndarray, moves: np.ndarray, inks: list, width: 
     side = [(starts, 0.5), (necks, 0.5), (necks, 2.2)]
     outline = [*side, (tips, 0), *((point, -half) for point, half in side[::-1])]
     shapes = np.stack([point + half * width * across for point, half in outline], axis=1)
-    arrows = PolyCollection(list(shapes), facecolors=inks, linewidths=0, zorder=5, clip_on=False)
+    arrows = PolyCollection(
+        list(shapes), facecolors=inks, edgecolors="white", linewidths=rim, zorder=5, clip_on=False
+    )
     ax.add_collection(arrows, autolim=False)
 
 
