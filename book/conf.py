@@ -46,6 +46,7 @@ html_title = "From a coin toss to learning classifier systems"
 html_static_path = ["_static"]
 html_css_files = ["course.css"]
 html_copy_source = False
+html_use_index = html_domain_indices = False  # Search and the API page do their job.
 html_context = {"default_mode": "auto"}
 html_theme_options = {
     "use_download_button": False,
