@@ -79,6 +79,13 @@ class User:
         said = process.communicate()[0].decode(errors="replace")
         require(process.returncode == 0, f"{program} {' '.join(arguments)} failed:\n{said}")
 
+    def write_bytecode(self) -> None:
+        """Make the bytecode that pip was told to skip, for just what the kernels will import."""
+        imports = "import ipykernel.kernelapp, nbclient.cli; from lcs_teach import *"
+        self.run("python", "-c", imports)
+        shutil.rmtree(self.home)
+        self.home.mkdir()
+
     def learn(self, name: str) -> dict[str, Any]:
         """Train each learner in a new kernel, and return its report."""
         folder = self.home / name
@@ -153,10 +160,7 @@ def check_course(user: User, first_few: int | None) -> str:
 
 def check_shared(user: User) -> str:
     require(os.name == "posix", "this check needs Linux or macOS")
-    # In place of the bytecode that pip was told to skip, write what the kernels will import.
-    user.run("python", "-c", "import ipykernel.kernelapp, nbclient.cli; from lcs_teach import *")
-    shutil.rmtree(user.home)
-    user.home.mkdir()
+    user.write_bytecode()
     for path in [user.venv, *user.venv.rglob("*")]:
         if not path.is_symlink():
             path.chmod(path.stat().st_mode & ~0o222)
@@ -184,6 +188,7 @@ def check_shared(user: User) -> str:
 
 
 def check_crowd(user: User) -> str:
+    user.write_bytecode()
     with ThreadPoolExecutor(10) as pool:
         reports = list(pool.map(user.learn, [f"kernel-{n}" for n in range(10)]))
     compilers = sum(report["compiled"] > 0 for report in reports)
