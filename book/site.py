@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from typing import Any
 
 import lcs_teach
 from book.links import with_site_anchors
@@ -121,7 +122,7 @@ def _api() -> str:
     for name, thing in public.items():
         kind = "class" if inspect.isclass(thing) else "function"
         text += f"\n{name}\n{'-' * len(name)}\n\n.. auto{kind}:: lcs_teach.{name}\n"
-        result = inspect.get_annotations(thing).get("return")
+        result: Any = inspect.get_annotations(thing).get("return")
         is_ours = inspect.isclass(result) and result.__module__.startswith("lcs_teach.")
         if is_ours and result not in listed:
             listed.append(result)

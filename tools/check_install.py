@@ -69,7 +69,7 @@ class User:
             environment[name] = str(self.home)
         environment["NUMBA_DISABLE_JIT"] = os.environ.get("NUMBA_DISABLE_JIT", "0")
         environment["JUPYTER_RUNTIME_DIR"] = str(self.home / "runtime")
-        options = {"cwd": self.home, "env": environment} | self.identity | options
+        options = {"cwd": self.home, "env": environment, **self.identity, **options}
         return subprocess.Popen([str(self.bin / program), *arguments], **options)
 
     def run(self, program: str, *arguments: str, **options: Any) -> None:

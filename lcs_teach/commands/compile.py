@@ -17,9 +17,9 @@ def compile_once() -> bool:
 
 
 def run() -> int:
-    import numba
+    from lcs_teach.jit import config
 
-    if numba.config.DISABLE_JIT:
+    if config.DISABLE_JIT:
         print("NUMBA_DISABLE_JIT is set, so nothing is compiled and the learners run slowly.")
     elif not compile_once():
         print("The learners are already compiled.")
