@@ -111,9 +111,9 @@ def test_vpi_settles_equal_means_in_favour_of_the_greater_doubt():
     assert_chosen([NormalGamma(5, beta=1), NormalGamma(5, beta=9)], "vpi", 0, [0, 1], n=20)
 
 
-def test_vpi_takes_one_of_several_equally_doubtful_favourites():
-    beliefs, rng = [NormalGamma(1), NormalGamma(5), NormalGamma(5)], np.random.default_rng(0)
-    assert {strategies.myopic_vpi(beliefs, rng) for _ in range(20)} <= {1, 2}
+def test_luck_settles_a_tie_in_mean_plus_vpi():
+    assert_chosen([NormalGamma(5)] * 3, "vpi", 0, [1 / 3] * 3)
+    assert_chosen([THREE[1], THREE[0], THREE[1]], "vpi", 0, [0.5, 0, 0.5])
 
 
 def test_only_semi_uniform_explores_at_random_unless_asked():

@@ -36,17 +36,11 @@ def choice_chances(beliefs: Sequence[NormalGamma]) -> dict[str, np.ndarray]:
 def regrets(
     means: Sequence[float], sd: float, prior: NormalGamma, n_pulls: int, seeds: Iterable[int]
 ) -> dict[str, np.ndarray]:
-    """Each strategy's total regret on a bandit, with a row for each seed and a column per pull.
-
-    Each game shuffles the arms, so that no strategy gains or loses by trying them in order.
-    """
-    games = [(seed, np.random.default_rng(seed).permutation(means)) for seed in seeds]
+    """Each strategy's total regret on a bandit, with a row for each seed and a column per pull."""
+    seeds = list(seeds)
     return {
         name: np.array(
-            [
-                play_bandit(arms, sd, prior, strategy, n_pulls, random_state=seed).regret
-                for seed, arms in games
-            ]
+            [play_bandit(means, sd, prior, strategy, n_pulls, random_state=s).regret for s in seeds]
         )
         for name, strategy in STRATEGY_BY_NAME.items()
     }

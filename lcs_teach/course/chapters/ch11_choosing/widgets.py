@@ -31,7 +31,8 @@ from lcs_teach.problems.woods import woods1
 
 MACHINES = ("Veteran", "Newcomer")
 MEANS = (8, 9, 10, 11, 12)
-EXPLORERS = ("Random", *STRATEGY_BY_NAME)
+EXPLORERS = {"Random": "semi-uniform", "Greedy": "greedy", "Semi-uniform": "semi-uniform"}
+EXPLORERS |= {"Sampling": "sampling", "VPI": "vpi"}
 
 
 def drag_beliefs() -> Widget:
@@ -124,7 +125,7 @@ def honest_table() -> Widget:
     ) -> Iterator[tuple[Picture, Html]]:
         woods = woods1(slip)
         learner = BayesianQLearning(
-            strategy=STRATEGY_BY_NAME.get(explorer, "semi-uniform"),
+            strategy=EXPLORERS[explorer],
             p_explore=1 if explorer == "Random" else None,
             initial_prediction=guess,
         )
@@ -142,7 +143,8 @@ def honest_table() -> Widget:
                     alt = "Every entry's 95% interval, against the line of true Q-values."
                     plot = backdrop.picture(alt, {"held": held[0]})
             summary = (
-                f"Mean of {len(held)} of 10 runs: **{np.mean(held):.0f}% of the intervals** hold "
+                f"Runs averaged: {len(held)} of 10.\n"
+                f"**{np.mean(held):.0f}% of the intervals** hold "
                 f"the truth, and the greedy policy needs **{np.mean(steps):.2f} steps**. "
                 f"The optimum is {woods.optimal_steps():.2f}.\n"
             )
@@ -150,7 +152,7 @@ def honest_table() -> Widget:
 
     return Widget(
         draw,
-        explorer=Choice("Exploration", EXPLORERS, "Random"),
+        explorer=Choice("Exploration", list(EXPLORERS), "Random"),
         guess=Slider("First guess at every value, μ₀", 10, 1000, value=10, step=10),
         slip=Slider("Chance of a slip", 0, 0.9, value=0.5, step=0.05),
         n_problems=LogSlider("Exploring problems, n", 10, 10_000, value=300),
