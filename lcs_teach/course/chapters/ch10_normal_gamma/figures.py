@@ -143,7 +143,7 @@ def _follow(ax: Axes, prior: NormalGamma, rewards: np.ndarray) -> list[NormalGam
     beliefs = [prior.update(rewards[:n]) for n in pulls]
     low, high = np.transpose([belief.interval() for belief in beliefs])
     ax.plot(pulls, rewards, "o", ms=2, color=colour("grey"), label="Reward")
-    band = {"color": colour("blue"), "alpha": 0.45, "linewidth": 0, "zorder": 3}
+    band: dict = {"color": colour("blue"), "alpha": 0.45, "linewidth": 0, "zorder": 3}
     ax.fill_between(pulls, low, high, label="95% for the mean", **band)
     ax.set(xlabel="Pull", ylabel="Reward", xlim=(0, len(rewards)))
     return beliefs

@@ -130,7 +130,8 @@ def honest_table() -> Widget:
             initial_prediction=guess,
         )
         truth = value_iteration(woods.task, learner.discount_factor)
-        plot, held, steps, tables = None, [], [], []
+        held: list[float] = []
+        plot, steps, tables = None, [], []
         for runs in compare_by_seed({explorer: learner}, woods, seeds=10, n_problems=n_problems):
             trained = runs.learners[explorer][len(held)]
             held.append(measures.coverage(trained.beliefs(), truth))
