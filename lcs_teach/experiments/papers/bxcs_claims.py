@@ -19,7 +19,7 @@ def table_means(table: Results) -> list[Finding]:
     """At least 17 of the 18 means are within 15% of the published ones."""
     rows = list(table.summary().itertuples())
     misses = [row for row in rows if not within(row.mean, row.paper, 0.15)]
-    evidence = f"{len(rows) - len(misses)} of {len(rows)} are" + "".join(
+    evidence = f"{len(rows) - len(misses)} of {len(rows)} are within 15%" + "".join(
         f"; {row.learner} in {row.case} takes {row.mean:.2f}, not {row.paper:g}" for row in misses
     )
     return [Finding(len(misses) <= 1, evidence, "learning in tests, and at most 200 steps")]
@@ -105,7 +105,7 @@ def bxcs_near_optimum(table: Results) -> list[Finding]:
     parts = []
     for case in SLIPPERY:
         ratio, true = _ratio(table, "BXCS", NO_WILDCARDS, case), _excess(table, "BXCS", case)
-        parts.append((ratio <= 1.2, f"{ratio - 1:+.0%} in {case} (true optimum: {true:+.0%})"))
+        parts.append((ratio <= 1.2, f"{ratio - 1:+.1%} in {case} (true optimum: {true:+.1%})"))
     return [all_of(parts)]
 
 
