@@ -6,8 +6,10 @@ import sys
 import numpy as np
 import pytest
 
+import lcs_teach as lcs
 from lcs_teach.course import tracing
 from lcs_teach.course.chapters import ch06_ucs_steps as ch06
+from lcs_teach.course.chapters.ch12_bxcs_steps import parts, phases, stepper, walks
 
 
 def assert_same_population(one, other):
@@ -181,3 +183,140 @@ def test_ch06_the_ends_of_the_run_hold_and_say_so():
     widget.press("Next →")
     widget.press("Next covering")
     assert text(widget).startswith("No more covering up to step 3,000.\n**Step 3,000: Vote")
+
+
+ICY = lcs.woods1(slip=0.5)
+
+
+@pytest.mark.parametrize("kind", [lcs.XCS, lcs.BXCS])
+def test_ch12_stepping_n_problems_leaves_the_same_population_as_learning_n(kind):
+    stepped, trained = (kind(population_size=60, max_steps=12, random_state=3) for _ in range(2))
+    moves, tests = [], []
+    for _ in range(8):
+        moves += walks.watch(stepped, ICY)
+        tests.append(len(walks.watch(stepped, ICY, exploring=False)))
+    assert any(move.payment and move.payment.breeding for move in moves)
+    assert trained.learn(ICY, 8)["steps"].tolist() == tests
+    assert_same_population(stepped.population_, trained.population_)
+
+
+@pytest.fixture(scope="module")
+def first_walks():
+    learners = walks.twins(ICY, 0)
+    return learners, [walks.next_problem(learners, ICY) for _ in range(10)]
+
+
+@pytest.fixture(scope="module")
+def moves(first_walks):
+    late = stepper.problem_of(2000, "Slip 0.5")
+    return [twins for walk in [*first_walks[1], late] for twins in walk]
+
+
+def test_ch12_the_twins_share_their_experience_and_train_as_they_step(first_walks, moves):
+    for twins in moves:
+        assert len({(m.state, m.action, m.reward, m.next_state) for m in twins.values()}) == 1
+    for name, trained in walks.twins(ICY, 10).items():
+        assert_same_population(first_walks[0][name].population_, trained.population_)
+
+
+def test_ch12_pooling_sentences_agree_with_section_4_2(moves):
+    for twins in moves:
+        words = phases.PHASES["Pool"].describe(twins, ICY).text
+        plain, rules = twins["XCS"].advocates, twins["BXCS"].advocates
+        p = np.average([r.prediction for r in plain], weights=[r.fitness for r in plain])
+        assert numbers(r"predicts ([\d.,]*\d)", words) == pytest.approx([p], rel=0.006)
+        f, mu, lam, alpha, beta = np.transpose(
+            [(r.fitness, r.mu, r.lam, r.alpha, r.beta) for r in rules]
+        )
+        f /= f.sum()
+        sigma = np.sqrt(f**2 @ ((lam + 1) / lam * beta / (alpha - 1)))
+        said = numbers(r"μ₀ = (\S+), λ = (\S+), α = (\S+) and .* σ is (\S+)\.\n", words)
+        assert said == pytest.approx([f @ mu, f @ lam, f @ alpha, sigma], rel=0.006)
+
+
+def test_ch12_targets_and_updates_agree_with_sections_2_and_4_3(moves):
+    paid = [twins for twins in moves if all(move.payment for move in twins.values())]
+    assert {twins["XCS"].reward for twins in paid} == {0, 1000}
+    for twins in paid:
+        words = phases.PHASES["Target"].describe(twins, ICY).text.splitlines()
+        for move, line in zip(twins.values(), words, strict=True):
+            target, ahead = move.payment.target, move.payment.ahead
+            assert target == pytest.approx(1000 if move.reward else 0.7 * ahead["mu"].max())
+            said = numbers(r"(?:reward, |× \S+ = )([\d.,]*\d)", line)
+            assert said == pytest.approx([target], rel=0.006)
+            assert {old.place for old, _ in move.payment.updates} <= {
+                rule.place for rule in move.advocates
+            }
+        plain, bayesian = (move.payment for move in twins.values())
+        for old, new in plain.updates:
+            rate = max(0.2, 1 / new.experience)
+            p = old.prediction + rate * (plain.target - old.prediction)
+            error = old.error + rate * (abs(plain.target - p) - old.error)
+            assert (new.prediction, new.error) == pytest.approx((p, error))
+        for old, new in bayesian.updates:
+            m, lam = bayesian.target, old.lam
+            news = bayesian.variance / 2 + lam * (m - old.mu) ** 2 / (2 * (lam + 1))
+            expected = (lam * old.mu + m) / (lam + 1), lam + 1, 0.8 * old.beta + 0.2 * news
+            assert (new.mu, new.lam, new.beta) == pytest.approx(expected)
+        words = phases.PHASES["Update"].describe(twins, ICY).text
+        for name, payment, field in (("XCS", plain, "prediction"), ("BXCS", bayesian, "mu")):
+            was, now = (getattr(rule, field) for rule in payment.updates[0])
+            (rate,) = numbers(rf"(?m)^{name}'s fittest rule moves (\S+)", words)
+            assert rate * (payment.target - was) == pytest.approx(now - was, rel=0.006, abs=1e-9)
+
+
+def test_ch12_every_phase_of_every_move_can_be_shown(moves):
+    for twins in moves:
+        for phase in phases.PHASES.values():
+            assert "nan" not in phase.describe(twins, ICY).text
+    for phase in phases.PHASES.values():
+        assert "def " in phase.code().text
+
+
+def test_ch12_back_retraces_next_across_two_problems():
+    widget = stepper.stepper()
+    for _ in range(walks.MOST_MOVES - 1):
+        widget.set(**widget.buttons[2].change(widget.settings))
+    views = [widget.wait()]
+    for _ in range(8):
+        widget.press("Next →")
+        views.append(widget.wait())
+    assert len(set(views)) == len(views)
+    assert views[-1][1].text.startswith("**Problem 2, move 1 of")
+    for view in views[-2::-1]:
+        widget.press("← Back")
+        assert widget.wait() == view
+
+
+def test_ch12_jumps_land_on_the_next_event(first_walks):
+    widget = stepper.stepper()
+    numbered = [
+        (f"**Problem {n}, move {k} of", twins.values())
+        for n, walk in enumerate(first_walks[1], 1)
+        for k, twins in enumerate(walk, 1)
+    ]
+    events = {
+        "covering": [at for at, both in numbered[1:] if any(m.covered for m in both)],
+        "breeding": [
+            at for at, both in numbered if any(m.payment and m.payment.breeding for m in both)
+        ],
+        "food": [at for at, both in numbered if any(m.reward for m in both)],
+    }
+    for event, places in events.items():
+        assert places
+        widget.press("Reset")
+        for place in places[:2]:
+            widget.press(f"Next {event}")
+            assert widget.wait()[1].text.startswith(place)
+    widget.set(problem=2000)
+    widget.press("Next covering")
+    assert widget.wait()[1].text.startswith("No more covering up to the end of problem 2,000.")
+
+
+def test_ch12_made_up_rules_follow_the_conjugate_update_when_beta_is_summed():
+    rewards = [8.0, 10.0, 12.0]
+    life = parts.lives(lcs.BXCS(beta_update="sum"), rewards, mu=6, beta=4)
+    assert [life[name][0, -1] for name in ("mu", "lam", "alpha", "beta")] == [9, 4, 3.5, 14]
+    assert parts.reach(life)[0, -1] == pytest.approx(2.3646, abs=1e-4)
+    with pytest.raises(ValueError, match="a fitness for each"):
+        parts.pool([lcs.NormalGamma()], [])

@@ -1,0 +1,104 @@
+"""The exercises of chapter 12."""
+
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from lcs_teach.course import Experiment, Function, NotYet, Number, Question
+from lcs_teach.course.chapters.ch12_bxcs_steps import parts
+from lcs_teach.learners.agents import BXCS
+
+pool_by_hand = Number(
+    "12.1",
+    answer=(600, 2000),
+    success="The pooled variance is below both rules' own, though their guesses are 500 apart.",
+    mistakes={
+        (600, 4000): "You weighted the variances by the shares. They take the squared shares.",
+        (300, 500): "You used the fitnesses as they are. First divide them by their total.",
+        (750, 3125): "You gave the rules equal weight. Each counts by its share of the fitness.",
+        (600, 44_000): "That includes the rules' disagreement, which BXCS's formula leaves out.",
+    },
+    tolerance=0.5,
+)
+
+
+def _surprise(mu: float, lam: float, target: float) -> float:
+    return lam * (target - mu) ** 2 / (2 * (lam + 1))
+
+
+def _average(beta: float, news: float, eta: float) -> float:
+    return (1 - eta) * beta + eta * news
+
+
+new_beta = Function(
+    "12.2",
+    reference=lambda mu, lam, b, m, v, eta: _average(b, v / 2 + _surprise(mu, lam, m), eta),
+    cases=[
+        (400, 3, 1000, 500, 200, 0.2),
+        (10, 1, 0, 1000, 0, 0.2),
+        (700, 99, 5000, 700, 0, 0.8),
+        (300, 9, 800, 250, 4000, 0.05),
+    ],
+    success="A payoff that is just as expected shrinks β, which Theorem 1 never does.",
+    mistakes={
+        lambda mu, lam, b, m, v, eta: b + v / 2 + _surprise(mu, lam, m): (
+            "That is Theorem 1, which adds. BXCS takes a running average."
+        ),
+        lambda mu, lam, b, m, v, eta: b + eta * (v / 2 + _surprise(mu, lam, m)): (
+            "You scaled the news by η_β, but did not shrink the old β."
+        ),
+        lambda mu, lam, b, m, v, eta: _average(b, v / 2 + _surprise(mu, lam, m), 1 - eta): (
+            "Your weights are swapped: η_β is the weight on the news."
+        ),
+        lambda mu, lam, b, m, v, eta: _average(b, _surprise(mu, lam, m), eta): (
+            "You left out the target's own variance."
+        ),
+        lambda mu, lam, b, m, v, eta: _average(b, v + _surprise(mu, lam, m), eta): (
+            "The target's variance is halved, like the surprise."
+        ),
+    },
+)
+
+
+def _judge_rate(eta_beta: Any) -> str:
+    if not isinstance(eta_beta, Real) or not 0 < float(eta_beta) <= 1:
+        raise NotYet("The answer should be one number, above 0 and at most 1.")
+    learner, noise = (
+        BXCS(eta_beta=float(eta_beta)),
+        np.random.default_rng(0).normal(size=(3, 400, 50)),
+    )
+
+    def betas(payoffs: np.ndarray, **start: float) -> np.ndarray:
+        return parts.lives(learner, 500 + payoffs, mu=500, **start)["beta"][:, -1]
+
+    steady = betas(100 * noise[0], lam=100, beta=100**2 / 2)
+    ranked = np.mean(steady < betas(150 * noise[1], lam=100, beta=150**2 / 2))
+    exposed = np.mean(betas(200 * noise[2, :, :10], beta=100**2 / 2) > 150**2 / 2)
+    scores = f"The veterans are in the right order {ranked:.0%} of the time, and {exposed:.0%} "
+    scores += "of the children are found out."
+    if ranked < 0.9:
+        raise NotYet(f"Too forgetful. {scores}")
+    if exposed < 0.6:
+        raise NotYet(f"Too slow. {scores}")
+    return scores
+
+
+forgetting = Experiment(
+    "12.3",
+    judge=_judge_rate,
+    mistakes=[(0.8, "Too forgetful"), (0.01, "Too slow"), (2, "at most 1")],
+)
+
+who_is_fitter = Question(
+    "12.4",
+    answer="b",
+    explanations={
+        "a": "The belief separates noise from ignorance. It never sees which cell a payoff came "
+        "from, so it cannot separate one cause of scatter from another.",
+        "b": "Accuracy looks at β alone, and β follows the scatter, whatever causes it.",
+        "c": "Both are far above the tolerance, but fitness is a share, so the ratio of their β "
+        "still counts.",
+        "d": "λ does grow faster for the general rule, but the accuracy never looks at λ.",
+    },
+)

@@ -1,0 +1,35 @@
+"""Two more ways to lay out live source."""
+
+from collections.abc import Callable
+from html import escape
+
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
+
+from lcs_teach.course.markup import Html, show_source, tint
+
+
+def versus(xcs: Callable | tuple[Callable, ...], bxcs: Callable | tuple[Callable, ...]) -> Html:
+    """XCS's code beside BXCS's. A line too long for its column goes on, indented."""
+    html, texts = "", []
+    for name, functions in (("XCS", xcs), ("BXCS", bxcs)):
+        source = show_source(*(functions if isinstance(functions, tuple) else (functions,))).text
+        lines = highlight(source, PythonLexer(), HtmlFormatter(nowrap=True)).splitlines()
+        hanging = "display:block;padding-left:12ch;text-indent:-12ch"
+        listing = "".join(f'<span style="{hanging}">{line or " "}</span>' for line in lines)
+        look = "margin:0;padding:8px;font-size:12px;line-height:1.35;white-space:pre-wrap"
+        html += (
+            f'<div class="highlight" style="flex:1 1 340px;min-width:0;margin:0">'
+            f'<div style="padding:2px 8px;{tint(name)}"><b>{name}</b></div>'
+            f'<pre style="{look};word-break:normal">{listing}</pre></div>'
+        )
+        texts.append(f"{name}\n{source}")
+    return Html(f'<div style="display:flex;flex-wrap:wrap;gap:8px">{html}</div>', "\n".join(texts))
+
+
+def folded(summary: str, *functions: Callable) -> Html:
+    """Source that stays out of the way until it is asked for."""
+    source = show_source(*functions)
+    html = f"<details><summary>{escape(summary)}</summary>{source.html}</details>"
+    return Html(html, f"{summary}\n{source.text}")
