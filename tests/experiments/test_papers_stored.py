@@ -3,11 +3,10 @@
 import numpy as np
 import pytest
 
-import lcs_teach as lcs
 from lcs_teach.course.papers import draw, results_table, verdict_card, verdict_table
 from lcs_teach.experiments.papers import catalogue, experiment, stored, ucs_paper, verdicts
 from lcs_teach.experiments.papers.archive import STORED, Archive
-from lcs_teach.experiments.papers.runs import POINTS, run_once
+from lcs_teach.experiments.papers.runs import PROBLEMS, run_once
 from tools import store_runs
 
 STALE = "The stored runs are stale. data/runs/README.md says how to remake them."
@@ -41,13 +40,22 @@ def test_a_stored_seed_gives_the_same_numbers_again(name, samples):
     assert run_once(run.setting, run.seed) == run, STALE
 
 
-@pytest.mark.parametrize("learner", ["XCS", "BXCS"])
-def test_the_long_runs_start_the_same_again(learner):
-    results = stored("bxcs-figure-2")
-    setting = results.arm(learner).setting
-    tests = setting.learner(1).learn(lcs.Multiplexer(37), setting.length // POINTS)
-    assert tests["reward"].mean() == pytest.approx(results.curves(learner).iloc[0, 1], abs=0.006)
-    assert round(tests["n_rules"].mean()) == results.curves(learner, measure="n_rules").iloc[0, 1]
+@pytest.mark.parametrize("problem", [name for name in PROBLEMS if not name.endswith("rule")])
+def test_every_setting_starts_the_same_again(problem):
+    """The first point of a curve is cheap, so it is checked for all, the longest runs too."""
+    runs = [r for r in Archive(STORED).runs.values() if (r.setting.problem, r.seed) == (problem, 1)]
+    made = PROBLEMS[problem].make()
+    assert runs
+    for run in runs:
+        learner, length = run.setting.learner(run.seed), int(run.setting.positions()[0])
+        if "accuracy" in run.curves:
+            train, test = made
+            curve = learner.set_params(n_steps=length).learning_curve(*train, test, checkpoints=1)
+            first = (100 * curve[list(run.curves)].iloc[0]).round(1)
+        else:
+            first = learner.learn(made, length)[list(run.curves)].mean().round(2)
+            first["n_rules"] = round(learner.history["n_rules"].mean())
+        assert first.tolist() == [curve[0] for curve in run.curves.values()], (run.setting, STALE)
 
 
 def test_the_stored_runs_are_small_and_just_those_needed():

@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -166,7 +166,9 @@ def _log_steps(ax: Axes) -> None:
     """A scale on which equal ratios look equal. An interval of few seeds may reach below 1."""
     low, high = ax.dataLim.intervalx
     low, high = max(low, 1) / 1.1, high * 1.1
-    ticks = (1, 2, 5) if high > 12 * low else (1, 1.5, 2, 3, 5, 7) if high > 2.5 * low else "all"
+    ticks: Sequence[float] = range(1, 10)
+    if high > 2.5 * low:
+        ticks = (1, 2, 5) if high > 12 * low else (1, 1.5, 2, 3, 5, 7)
     ax.set(xscale="log", xlim=(low, high))
     ax.xaxis.set_major_locator(LogLocator(subs=ticks))
     ax.xaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
