@@ -186,12 +186,13 @@ def _arrows(
 def _write(ax: Axes, texts: dict, height: float, **look: Any) -> None:
     """Write at each (row, column), in letters `height` cells high, unless too small to read."""
     # The layout is not settled yet, so judge the axis's size from its share of the figure.
-    inches = ax.get_position(original=True).size * ax.figure.bbox.size / ax.figure.dpi
+    page = np.array(ax.figure.bbox.size) / ax.figure.dpi
+    inches = page * ax.get_position(original=True).size
     if place := ax.get_subplotspec():
         grid: Any = place.get_gridspec()
         spans = (grid.get_width_ratios(), place.colspan), (grid.get_height_ratios(), place.rowspan)
         shares = [np.take(ratios, span).sum() / np.sum(ratios) for ratios, span in spans]
-        inches = np.multiply(shares, ax.figure.bbox.size / ax.figure.dpi) * (0.93, 0.82)
+        inches = page * shares * (0.93, 0.82)
     cell = 72 * min(inches / np.abs([np.ptp(ax.get_xlim()), np.ptp(ax.get_ylim())]))
     size = min(height * cell, 15)
     if size >= _SMALLEST_TEXT:
