@@ -176,10 +176,8 @@ def deletions(within: Call) -> list[Deletion]:
     for call in within.calls(deletion.delete_copy):
         mean = float(within.calls(deletion.mean_fitness)[0].result)
         population, delta = call.before["population"], call.before["settings"].delta
-        rules, ballots = rules_of(population), population.ballots
-        votes = [
-            float(deletion.deletion_vote(*ballots[[CROWDING, WEAKNESS], rule.place], mean, delta))
-            for rule in rules
-        ]
+        rules = rules_of(population)
+        ballots = [population.ballots[:, rule.place].tolist() for rule in rules]
+        votes = [deletion.deletion_vote(b[CROWDING], b[WEAKNESS], mean, delta) for b in ballots]
         found.append(Deletion(rules, votes, rules_of(population, [call.before["i"]])[0], mean))
     return found

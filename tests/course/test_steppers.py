@@ -177,6 +177,7 @@ def test_ch06_jumps_land_on_each_event_in_turn(ucs_run, event):
 
 def test_ch06_the_ends_of_the_run_hold_and_say_so():
     widget = ch06.widgets.stepper()
+    widget.set(step=1)
     widget.press("← Back")
     assert text(widget).startswith("**Step 1: Match")
     widget.set(step=3000, phase="Vote")

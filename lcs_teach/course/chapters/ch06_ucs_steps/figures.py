@@ -94,7 +94,7 @@ def cycle() -> Picture:
         "Match\nthe input": (0, 0),
         "Which are\ncorrect?": (1, 0),
         "Update\nthe counts": (2, 0),
-        "Waited\nlong enough?": (3, 0),
+        "Time to\nbreed?": (3, 0),
         "Too many\ncopies?": (4, 0),
         "Cover": (1.5, 1),
         "Select, cross,\nmutate, insert": (3.5, 1),

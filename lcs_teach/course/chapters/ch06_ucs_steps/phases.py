@@ -28,7 +28,7 @@ def tiles(rules: list[Rule], lit: Collection[int], caption: str) -> Html:
     html, text = "", []
     for rule in sorted(rules, key=lambda rule: (rule.condition, rule.action)):
         words = name(rule) + (f" ×{rule.numerosity}" if rule.numerosity > 1 else "")
-        look = f"outline:1px solid;font-weight:bold;{tint('sky')}" if rule.place in lit else ""
+        look = f"outline:1px solid;outline-offset:-1px;font-weight:bold;{tint('sky')}" if rule.place in lit else ""
         html += f'<span style="padding:1px 4px;{look}">{words}</span>'
         text.append(f"[{words}]" if rule.place in lit else words)
     grid = "display:grid;grid-template-columns:repeat(auto-fill,10.4em);gap:3px;max-width:700px"

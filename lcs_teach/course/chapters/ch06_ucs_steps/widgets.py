@@ -101,7 +101,7 @@ def stepper() -> Widget:
 
     return Widget(
         draw,
-        step=Slider("Step, t", 1, LAST_STEP, value=1),
+        step=Slider("Step, t", 1, LAST_STEP, value=272),
         phase=Choice("Phase", list(PHASES), "Match"),
         code=Toggle("Show the code that does it"),
         seed=Hidden(0),
