@@ -132,7 +132,7 @@ def fitness_maps(most: int = 25) -> Picture:
 def duels(bad: float, good: float, most: int = 40) -> Picture:
     """The share of the wheel that one newcomer can expect to take from a veteran."""
     fig, axes = figure(1, 2, height=3.4, sharey=True)
-    lengths, numbers = np.arange(1, most + 1), {}
+    lengths, numbers = range(1, most + 1), {}
     for ax, accuracy in zip(axes, (bad, good), strict=True):
         for name, estimator in THREE.items():
             shares = [_expected_share(estimator, accuracy, matched) for matched in lengths]

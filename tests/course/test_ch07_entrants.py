@@ -1,0 +1,48 @@
+"""What the reader writes in chapter 04 runs inside UCS in chapter 07."""
+
+import numpy as np
+import pytest
+
+import lcs_teach as lcs
+from lcs_teach.course.chapters.ch04_newcomers import exercises
+from lcs_teach.course.chapters.ch07_ucs_runs import entrants, widgets
+
+
+@pytest.fixture(autouse=True)
+def readers_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def test_a_passing_estimator_is_the_one_that_ucs_runs():
+    def two_failures(correct, matched):
+        return correct / (matched + 2)
+
+    assert entrants.your_estimate() is entrants.cautious_estimate
+    assert exercises.own_estimator.check(two_failures).status == "passed"
+    ucs = lcs.UCS(entrants.your_estimate(), n_steps=500, random_state=0)
+    rules = ucs.fit(*lcs.Multiplexer(6).examples()).rules()
+    assert np.allclose(rules["estimate"], rules["correct"] / (rules["matched"] + 2))
+
+
+def test_a_kept_discount_that_cannot_be_compiled_gives_way_to_the_stand_in(capsys):
+    def through_the_package(matched):
+        return 0.01 + 0.99 * lcs.Naive().estimate(min(matched, 10), 10)
+
+    assert "It is kept" in exercises.ramp.check(through_the_package).message
+    assert entrants.your_discount() is entrants.ramp_discount
+    assert "cannot be compiled" in capsys.readouterr().out
+
+
+def test_a_slider_reruns_only_the_estimator_that_it_alters(monkeypatch):
+    asked = []
+
+    def spy(learners, *arguments, **options):
+        asked.append(list(learners))
+        return lcs.compare(learners, *arguments, **options)
+
+    monkeypatch.setattr(widgets, "compare", spy)
+    widget = widgets.laboratory()
+    next(widget.views())
+    moved = next(widget.views(theta_exp=3))
+    assert asked == [["Naive", "Threshold", "Bayes"], ["Threshold"]]
+    assert moved == next(widgets.laboratory().views(theta_exp=3))
