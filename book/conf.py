@@ -38,6 +38,7 @@ autodoc_default_options = {
     "exclude-members": "get_metadata_routing, "
     "set_fit_request, set_partial_fit_request, set_score_request",
 }
+napoleon_google_docstring = False
 napoleon_use_ivar = True
 napoleon_use_param = False
 
