@@ -22,7 +22,7 @@ _NAME = next(
     if name.endswith("stdtr") and '"double (double, double' in repr(capsule)
 )
 add_symbol("lcs_teach_stdtr", get_cython_function_address(cython_special.__name__, _NAME))
-_stdtr = numba.types.ExternalFunction(
+_stdtr: Any = numba.types.ExternalFunction(
     "lcs_teach_stdtr", numba.float64(numba.float64, numba.float64, numba.intc)
 )
 

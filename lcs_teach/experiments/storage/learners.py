@@ -19,7 +19,9 @@ from lcs_teach.learners.classifier import UCS
 from lcs_teach.learners.q_learning import BayesianQLearning, QLearning, TabularLearner
 from lcs_teach.problems.encoding import TableCoding
 
-LEARNERS = {kind.__name__: kind for kind in (UCS, XCS, BXCS, QLearning, BayesianQLearning)}
+LEARNERS: dict[str, Any] = {
+    kind.__name__: kind for kind in (UCS, XCS, BXCS, QLearning, BayesianQLearning)
+}
 VALUES = {kind.__name__: kind for kind in (Beta, Naive, Threshold, Bayes)}
 
 
