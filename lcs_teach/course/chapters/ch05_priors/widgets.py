@@ -91,7 +91,6 @@ def fit_by_sampling() -> Widget:
             colours = [colour(hue) for hue in hues.values()]
             bars = right.barh(range(3), np.minimum(strengths, 5.5), height=0.5, color=colours)
             right.bar_label(bars, [f" {m:.2f}" if m <= 5.5 else " > 5.5" for m in strengths])
-            right.axvline(truth.strength, **style("black", linewidth=1.2))
             alt = (
                 "A histogram of scores with two fitted Betas, and their strengths and the true one."
             )
