@@ -83,17 +83,17 @@ class Beta:
 
         return _plain(betainc(self.alpha, self.beta, np.clip(np.asarray(x, float), 0, 1)))
 
-    def interval(self, probability: float = 0.95) -> tuple[float, float]:
-        """The central credible interval: a lies inside it with this probability."""
+    def interval(self, mass: float = 0.95) -> tuple[float, float]:
+        """The central credible interval: a lies inside it with probability `mass`."""
         from scipy.special import betaincinv
 
-        tail = (1 - checks.probability("probability", probability)) / 2
+        tail = (1 - checks.probability("mass", mass)) / 2
         low, high = betaincinv(self.alpha, self.beta, [tail, 1 - tail])
         return float(low), float(high)
 
-    def sample(self, size: int | None = None, random_state: Any = None) -> Any:
-        """One value of a drawn from this belief, or an array of `size` of them."""
-        count = None if size is None else checks.whole("size", size)
+    def sample(self, n: int | None = None, random_state: Any = None) -> Any:
+        """One value of a drawn from this belief, or an array of `n` of them."""
+        count = None if n is None else checks.whole("n", n, 0, 10**7)
         return checks.generator(random_state).beta(self.alpha, self.beta, count)
 
     def __repr__(self) -> str:

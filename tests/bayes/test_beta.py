@@ -73,7 +73,7 @@ def test_samples_follow_the_distribution_and_the_seed():
         (lambda: Beta("1", 1), TypeError, "alpha must be a number"),
         (lambda: Beta().update(11, 10), ValueError, "cannot exceed matched"),
         (lambda: Beta().update(-1, 10), ValueError, "correct must be at least 0"),
-        (lambda: Beta().interval(95), ValueError, "probability must be between 0 and 1"),
+        (lambda: Beta().interval(95), ValueError, "mass must be between 0 and 1"),
         (lambda: Beta.from_mean(1, 2), ValueError, "strictly between"),
         (lambda: Beta.from_mean(0.5, 0), ValueError, "strength must be greater than 0"),
     ],
