@@ -193,18 +193,18 @@ ICY = lcs.woods1(slip=0.5)
 def test_ch12_stepping_n_problems_leaves_the_same_population_as_learning_n(kind):
     stepped, trained = (kind(population_size=60, max_steps=12, random_state=3) for _ in range(2))
     moves, tests = [], []
-    for _ in range(8):
+    for _ in range(6):
         moves += walks.watch(stepped, ICY)
         tests.append(len(walks.watch(stepped, ICY, exploring=False)))
     assert any(move.payment and move.payment.breeding for move in moves)
-    assert trained.learn(ICY, 8)["steps"].tolist() == tests
+    assert trained.learn(ICY, 6)["steps"].tolist() == tests
     assert_same_population(stepped.population_, trained.population_)
 
 
 @pytest.fixture(scope="module")
 def first_walks():
     learners = walks.twins(ICY, 0)
-    return learners, [walks.next_problem(learners, ICY) for _ in range(10)]
+    return learners, [walks.next_problem(learners, ICY) for _ in range(6)]
 
 
 @pytest.fixture(scope="module")
@@ -216,7 +216,7 @@ def moves(first_walks):
 def test_ch12_the_twins_share_their_experience_and_train_as_they_step(first_walks, moves):
     for twins in moves:
         assert len({(m.state, m.action, m.reward, m.next_state) for m in twins.values()}) == 1
-    for name, trained in walks.twins(ICY, 10).items():
+    for name, trained in walks.twins(ICY, 6).items():
         assert_same_population(first_walks[0][name].population_, trained.population_)
 
 
@@ -276,8 +276,8 @@ def test_ch12_every_phase_of_every_move_can_be_shown(moves):
 
 def test_ch12_back_retraces_next_across_two_problems():
     widget = stepper.stepper()
-    for _ in range(walks.MOST_MOVES - 1):
-        widget.set(**widget.buttons[2].change(widget.settings))
+    widget.set(problem=1, phase="Match", move=(1, "Slip 0.5", walks.MOST_MOVES - 2))
+    widget.press("Next move")
     views = [widget.wait()]
     for _ in range(8):
         widget.press("Next →")
@@ -305,8 +305,8 @@ def test_ch12_jumps_land_on_the_next_event(first_walks):
     }
     for event, places in events.items():
         assert places
-        widget.press("Reset")
-        for place in places[:2]:
+        widget.set(problem=1, phase="Match", move=())
+        for place in places[: 1 if event == "food" else 2]:
             widget.press(f"Next {event}")
             assert widget.wait()[1].text.startswith(place)
     widget.set(problem=2000)

@@ -9,8 +9,8 @@ from matplotlib.colors import to_rgba
 
 from lcs_teach.course import Picture, colour, figure, picture, plot_seeds
 from lcs_teach.course.chapters.ch06_ucs_steps import steps, tiny_ga
-from lcs_teach.course.chapters.ch06_ucs_steps.phases import name, record
 from lcs_teach.course.chapters.ch06_ucs_steps.steps import Step, X, Y
+from lcs_teach.course.chapters.ch06_ucs_steps.words import name, record
 
 SOLUTION = (
     *(("000###", 0), ("001###", 1), ("01#0##", 0), ("01#1##", 1)),

@@ -1,56 +1,25 @@
 """Each phase of a UCS step, as a sentence and a table."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from typing import NamedTuple
 
 from lcs_teach import checks
 from lcs_teach.course.chapters.ch06_ucs_steps.steps import Step
-from lcs_teach.course.markup import MONOSPACE, Html, paragraph, table, tint
+from lcs_teach.course.chapters.ch06_ucs_steps.words import name, record, rule_table, say, tiles
+from lcs_teach.course.markup import Html, paragraph, table
 from lcs_teach.course.narration import change, count, listed, marked, number, stack
-from lcs_teach.course.tracing import Breeding, Child, Deletion, Rule
+from lcs_teach.course.tracing import Breeding, Child, Deletion
 from lcs_teach.learners import deletion, genetics, population, ucs
 
 PARENTS, CHILDREN = ("Mother", "Father"), ("Daughter", "Son")
 
 
-def name(rule: Rule) -> str:
-    """A rule as the course writes it."""
-    return f"{rule.condition} → {rule.action}"
-
-
-def record(rule: Rule) -> str:
-    """A rule's two counts."""
-    return f"{rule.correct} of {rule.experience}"
-
-
-def tiles(rules: list[Rule], lit: Collection[int], caption: str) -> Html:
-    """A whole population in little room, with the rules at the places in `lit` boxed."""
-    html, text = "", []
-    for rule in sorted(rules, key=lambda rule: (rule.condition, rule.action)):
-        words = name(rule) + (f" ×{rule.numerosity}" if rule.numerosity > 1 else "")
-        look = f"outline:1px solid;outline-offset:-1px;font-weight:bold;{tint('sky')}" if rule.place in lit else ""
-        html += f'<span style="padding:1px 4px;{look}">{words}</span>'
-        text.append(f"[{words}]" if rule.place in lit else words)
-    grid = "display:grid;grid-template-columns:repeat(auto-fill,10.4em);gap:3px;max-width:700px"
-    boxes = Html(f'<div style="{grid};font-size:12px;{MONOSPACE}">{html}</div>', ", ".join(text))
-    return stack(paragraph(caption), boxes)
-
-
-def _rules(rules: list[Rule], more: dict[str, list], lit: dict[int, str] | None = None) -> Html:
-    columns = {"Rule": [name(rule) for rule in rules], "Copies": [r.numerosity for r in rules]}
-    return table(columns | more, code=["Rule"], highlight=lit)
-
-
-def _say(sentence: str, *details: Html) -> Html:
-    return stack(paragraph(sentence, "blue"), *details)
-
-
 def _match(step: Step) -> Html:
     if not step.before:
-        return _say("The population is empty, so nothing matches.")
+        return say("The population is empty, so nothing matches.")
     copies = count(sum(rule.numerosity for rule in step.before), "copy")
     caption = f"The population holds {copies}. The rules that match are boxed."
-    return _say(
+    return say(
         f"`{step.example}` is matched by {len(step.matched)} of {count(len(step.before), 'rule')}.",
         tiles(step.before, [rule.place for rule in step.matched], caption),
     )
@@ -60,24 +29,24 @@ def _correct(step: Step) -> Html:
     right = [rule.action == step.label for rule in step.matched]
     sentence = f"The class is {step.label}, so the correct set has {count(sum(right), 'rule')}."
     if not right:
-        return _say(sentence)
+        return say(sentence)
     columns = {
         "Record": [record(rule) for rule in step.matched],
         "This time": ["correct" if hit else "wrong" for hit in right],
     }
     lit = {row: "blue" if hit else "red" for row, hit in enumerate(right)}
-    return _say(sentence, _rules(step.matched, columns, lit))
+    return say(sentence, rule_table(step.matched, columns, lit))
 
 
 def _cover(step: Step) -> Html:
     if step.covered is None:
-        return _say("The correct set is not empty, so there is no need to cover.")
+        return say("The correct set is not empty, so there is no need to cover.")
     wild = [place for place, symbol in enumerate(step.covered.condition) if symbol == "#"]
     rows = [
         f"{step.example} → {step.label}",
         marked(step.covered.condition, wild, f" → {step.label}"),
     ]
-    return _say(
+    return say(
         f"No rule was correct, so UCS copies the example. Each bit has a chance of "
         f"{step.settings.p_wildcard:.2f} to become a wildcard, and {len(wild)} of the six did.",
         table({"": ["Example", "New rule"], "Rule": rows}, code=["Rule"]),
@@ -96,10 +65,10 @@ def _update(step: Step) -> Html:
         ):
             columns[column].append(number(now) if fresh else change(was, now))
     lit = {row: "blue" if rule.action == step.label else "red" for row, rule in enumerate(rules)}
-    return _say(
+    return say(
         f"One more match is counted for {count(len(rules), 'rule')}, and one more correct answer "
         f"for {len(step.niche)}.",
-        _rules(rules, columns, lit),
+        rule_table(rules, columns, lit),
     )
 
 
@@ -112,7 +81,7 @@ def _select(step: Step) -> Html:
     limit = f"{step.settings.theta_ga:g}"
     if step.breeding is None:
         sentence = f"{waited}. That is not more than {limit}, so they do not breed."
-        return _say(sentence, _rules(niche, {"Steps waited": waits}))
+        return say(sentence, rule_table(niche, {"Steps waited": waits}))
     mother, father = parents = step.breeding.parents
     slices = [rule.fitness * rule.numerosity for rule in niche]
     roles = [
@@ -126,9 +95,9 @@ def _select(step: Step) -> Html:
         "Picked as": [role.lower() for role in roles],
     }
     second = "twice" if mother.place == father.place else f"and `{father.condition}`"
-    return _say(
+    return say(
         f"{waited}, more than {limit}. The wheel picks `{mother.condition}` {second}.",
-        _rules(niche, columns, {row: "blue" for row, role in enumerate(roles) if role}),
+        rule_table(niche, columns, {row: "blue" for row, role in enumerate(roles) if role}),
     )
 
 
@@ -144,7 +113,7 @@ def _cross(ga: Breeding) -> Html:
         sentence += " The parents agree there, so nothing changes."
     rules = [*ga.parents, *(child.crossed for child in ga.children)]
     rows = [marked(rule.condition, range(left, right), f" → {rule.action}") for rule in rules]
-    return _say(sentence, table({"": [*PARENTS, *CHILDREN], "Rule": rows}, code=["Rule"]))
+    return say(sentence, table({"": [*PARENTS, *CHILDREN], "Rule": rows}, code=["Rule"]))
 
 
 def _mutate(ga: Breeding) -> Html:
@@ -163,7 +132,7 @@ def _mutate(ga: Breeding) -> Html:
         "Before": [name(child.crossed) for child in ga.children],
         "After": rows,
     }
-    return _say(" ".join(sentences), table(columns, code=["Before", "After"]))
+    return say(" ".join(sentences), table(columns, code=["Before", "After"]))
 
 
 def _fate(role: str, child: Child) -> str:
@@ -180,7 +149,7 @@ def _fate(role: str, child: Child) -> str:
 
 
 def _insert(ga: Breeding) -> Html:
-    return _say("\n".join(map(_fate, CHILDREN, ga.children)))
+    return say("\n".join(map(_fate, CHILDREN, ga.children)))
 
 
 def _loss(spin: Deletion, step: Step) -> Html:
@@ -205,7 +174,7 @@ def _loss(spin: Deletion, step: Step) -> Html:
 def _delete(step: Step) -> Html:
     limit, copies = step.settings.population_size, sum(rule.numerosity for rule in step.after)
     if not step.deletions:
-        return _say(f"The population has {count(copies, 'copy')} and may have {limit}. None goes.")
+        return say(f"The population has {count(copies, 'copy')} and may have {limit}. None goes.")
     first, losers = step.deletions[0], [spin.victim.place for spin in step.deletions]
     order = sorted(range(len(first.rules)), key=lambda k: -first.votes[k])
     shown = [k for rank, k in enumerate(order) if rank < 4 or first.rules[k].place in losers]
@@ -216,18 +185,20 @@ def _delete(step: Step) -> Html:
         "Fitness": [number(rule.fitness) for rule in rules],
         "Chance at the first spin": [f"{first.votes[k] / sum(first.votes):.1%}" for k in shown],
     }
-    return _say(
+    return say(
         f"The population has {copies + len(losers)} copies and may have {limit}, so "
         f"{len(losers)} must go. The mean fitness is {number(first.mean_fitness)}.",
         *(_loss(spin, step) for spin in step.deletions),
         paragraph("The four largest slices, and any other rule that lost a copy:"),
-        _rules(rules, columns, {k: "red" for k, rule in enumerate(rules) if rule.place in losers}),
+        rule_table(
+            rules, columns, {k: "red" for k, rule in enumerate(rules) if rule.place in losers}
+        ),
     )
 
 
 def _vote(step: Step) -> Html:
     if not step.voters:
-        return _say(f"No rule matches `{step.example}` now, so UCS could only guess its class.")
+        return say(f"No rule matches `{step.example}` now, so UCS could only guess its class.")
     zero, one = step.votes
     outcome = "That is a tie." if zero == one else f"It would answer {int(one > zero)}."
     rules = sorted(step.voters, key=lambda rule: (rule.action, -rule.fitness * rule.numerosity))
@@ -235,15 +206,15 @@ def _vote(step: Step) -> Html:
         "Fitness": [number(rule.fitness) for rule in rules],
         "Vote": [number(rule.fitness * rule.numerosity) for rule in rules],
     }
-    return _say(
+    return say(
         f"Asked about `{step.example}` now, UCS would count {number(zero)} for class 0 and "
         f"{number(one)} for class 1. {outcome}",
-        _rules(rules, columns),
+        rule_table(rules, columns),
     )
 
 
 def _if_bred(describe: Callable[[Breeding], Html]) -> Callable[[Step], Html]:
-    idle = _say("The correct set did not breed in this step, so there are no children.")
+    idle = say("The correct set did not breed in this step, so there are no children.")
     return lambda step: describe(step.breeding) if step.breeding else idle
 
 

@@ -84,10 +84,12 @@ def broken_promise(n_rules: int = 400, n: int = 300) -> Picture:
     for how, life in _both_updates(n_rules, n).items():
         label, hue = _UPDATES[how]
         held = 100 * np.mean(abs(life["mu"] - 500) <= parts.reach(life), axis=0)
-        ax.plot(np.arange(1, n + 1), held, **style(hue, label=label))
+        ax.plot(np.arange(5, n + 1), held[4:], **style(hue, label=label))
         numbers[f"{how}, after 20, 100 and {n}"] = held[[19, 99, -1]]
     ax.axhline(95, **style("black", label="The promise"))
-    ax.set(xlabel="Payoffs so far", ylabel="Intervals that hold the mean (%)", ylim=(0, 102))
+    ax.set(
+        xlabel="Payoffs so far, from 5", ylabel="Intervals that hold the mean (%)", ylim=(0, 102)
+    )
     ax.set_title("The longer a BXCS rule lives, the less its 95% interval can be trusted")
     ax.legend(loc="center right")
     alt = "The share of intervals that hold the true mean: steady by Theorem 1, falling in BXCS."

@@ -16,13 +16,16 @@ def versus(xcs: Callable | tuple[Callable, ...], bxcs: Callable | tuple[Callable
     for name, functions in (("XCS", xcs), ("BXCS", bxcs)):
         source = show_source(*(functions if isinstance(functions, tuple) else (functions,))).text
         lines = highlight(source, PythonLexer(), HtmlFormatter(nowrap=True)).splitlines()
-        hanging = "display:block;padding-left:12ch;text-indent:-12ch"
-        listing = "".join(f'<span style="{hanging}">{line or " "}</span>' for line in lines)
-        look = "margin:0;padding:8px;font-size:12px;line-height:1.35;white-space:pre-wrap"
+        listing = ""
+        for plain, line in zip(source.splitlines(), lines, strict=True):
+            hang = len(plain) - len(plain.lstrip()) + 2
+            hanging = f"display:block;padding-left:{hang}ch;text-indent:-{hang}ch"
+            listing += f'<span style="{hanging}">{line or " "}</span>'
+        look = "margin:0;padding:8px;font-size:12px;white-space:pre-wrap;word-break:normal"
         html += (
-            f'<div class="highlight" style="flex:1 1 340px;min-width:0;margin:0">'
+            f'<div style="flex:1 1 340px;min-width:0">'
             f'<div style="padding:2px 8px;{tint(name)}"><b>{name}</b></div>'
-            f'<pre style="{look};word-break:normal">{listing}</pre></div>'
+            f'<div class="highlight"><pre style="{look}">{listing}</pre></div></div>'
         )
         texts.append(f"{name}\n{source}")
     return Html(f'<div style="display:flex;flex-wrap:wrap;gap:8px">{html}</div>', "\n".join(texts))

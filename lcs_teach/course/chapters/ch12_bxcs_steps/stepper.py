@@ -100,9 +100,9 @@ def stepper() -> Widget:
 
     return Widget(
         draw,
-        problem=Slider("Problem", 1, LAST_PROBLEM, value=1),
+        problem=Slider("Problem", 1, LAST_PROBLEM, value=1000),
         ground=Choice("Ground", list(GROUNDS), "Slip 0.5"),
-        phase=Choice("Phase", ORDER, "Match"),
+        phase=Choice("Phase", ORDER, "Pool"),
         code=Toggle("Show the code that does it"),
         move=Hidden(()),
         missed=Hidden(()),
@@ -154,7 +154,8 @@ class _Scene:
             if phase == "Target" and len(looking) == len(twins):
                 state, arrays = move.next_state, looking
             elif phase != "Match":
-                self.array.axvspan(move.action - 0.45, move.action + 0.45, color="0.5", alpha=0.15)
+                sides = move.action - 0.45, move.action + 0.45
+                self.array.axvspan(*sides, ymax=0.87, color="0.5", alpha=0.15)
             _draw_animat(self.map, woods, move, moved=phase not in ("Match", "Pool"))
             _draw_arrays(self.array, arrays, self.truth[ground][state])
             self.array.set_title(f"Prediction arrays on entering cell {state}")
