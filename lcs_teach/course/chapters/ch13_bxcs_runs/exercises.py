@@ -1,0 +1,72 @@
+"""The exercises of chapter 13."""
+
+from typing import Any
+
+from lcs_teach.course import Experiment, Function, NotYet, Number, Question
+from lcs_teach.experiments.replicates import compare
+from lcs_teach.learners.agents import BXCS
+from lcs_teach.problems.woods import woods1
+
+complete_map = Number(
+    "13.1",
+    answer=64,
+    success="Those rules stand for a table of over two million entries.",
+    mistakes={
+        16: "That counts the addresses. The addressed bit can be 0 or 1, and so can the action.",
+        32: "That is enough for UCS. A complete map also predicts what the wrong answer pays.",
+        2**21: "That is the table, with an entry for each input and action. Use wildcards.",
+    },
+    tolerance=0.1,
+)
+
+below_the_line = Question(
+    "13.2",
+    answer="c",
+    explanations={
+        "a": "Value iteration tries every action in every cell. There is no route that it misses.",
+        "b": "Rules only store a policy. The same policy takes the same steps, however it is held.",
+        "c": "The optimum is an expected value. A mean of 1,000 tests scatters around it, here "
+        "with a standard error of about 0.015, so a perfect learner is below it half of the time.",
+        "d": "An error of that kind would show in every seed, and would not shrink with more "
+        "tests. What else differs from one batch of 1,000 tests to the next?",
+    },
+)
+
+best_chance = Function(
+    "13.3",
+    reference=lambda slip: max(1 - slip, slip / 2),
+    cases=[(0.0,), (0.5,), (0.6,), (0.7,), (0.9,), (1.0,)],
+    success="The two aims tie at a slip of ⅔, where the chance is at its lowest, ⅓.",
+    mistakes={
+        lambda slip: 1 - slip: "That is the chance if you aim straight at it. Try other aims.",
+        lambda slip: slip / 2: "That is the chance if you aim beside it, which is not always best.",
+        lambda slip: max(1 - slip, slip): "Only a slip to one of the two sides reaches the food.",
+        lambda slip: 1 - slip / 2: "You added the chances of two aims. A step has only one.",
+    },
+)
+
+_TABLE_ENTRIES, _MOST_STEPS = 128, 1.8
+
+
+def _judge_thrift(learner: Any) -> str:
+    if not isinstance(learner, BXCS):
+        raise NotYet('The answer should be a BXCS, such as `lcs.preset("bxcs-woods1")`.')
+    runs = compare({"Yours": learner}, woods1(), seeds=5, n_problems=5000, progress=False)
+    steps, rules = (runs.scores(measure)["Yours"].mean() for measure in ("steps", "n_rules"))
+    found = f"It takes {steps:.2f} steps with {rules:.0f} rules."
+    if steps > _MOST_STEPS:
+        raise NotYet(f"{found} That is too many steps: a small population must still be right.")
+    if rules >= _TABLE_ENTRIES:
+        raise NotYet(f"{found} That is no smaller than the table's {_TABLE_ENTRIES} entries.")
+    return f"{found} The size of a population says as much about the settings as the learner."
+
+
+thrift = Experiment(
+    "13.4",
+    judge=_judge_thrift,
+    mistakes=[
+        (BXCS(population_size=400), "no smaller than the table"),
+        (BXCS(population_size=100), "too many steps"),
+        (BXCS, "should be a BXCS"),
+    ],
+)

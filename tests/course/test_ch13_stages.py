@@ -1,0 +1,43 @@
+"""The staged comparison behind the live widgets, and what chapter 13 says of steep slips."""
+
+import pandas as pd
+import pytest
+
+import lcs_teach as lcs
+from lcs_teach.course.chapters.ch13_bxcs_runs import exercises, widgets
+from lcs_teach.course.chapters.ch13_bxcs_runs._stages import compare_in_stages
+from lcs_teach.problems.exact import greedy_policy, value_iteration
+from lcs_teach.problems.task import END
+
+
+def test_each_stage_is_what_compare_gives_for_that_many_problems():
+    woods = lcs.woods1(0.5)
+    learners = {"XCS": lcs.preset("xcs-woods1"), "BXCS": lcs.preset("bxcs-woods1")}
+    stages = list(compare_in_stages(learners, woods, 2, [30, 100]))
+    for stop, stage in zip([30, 100], stages, strict=True):
+        whole = lcs.compare(learners, woods, seeds=2, n_problems=stop, progress=False)
+        pd.testing.assert_frame_equal(stage.curves, whole.curves)
+    assert learners["XCS"].history.empty
+
+
+def test_the_forgetting_rate_and_the_strategy_change_bxcs_and_leave_xcs_alone():
+    race = widgets.race()
+    xcs, bxcs, _ = next(race.views())[0].numbers.splitlines()
+    for change in ({"eta_beta": 1}, {"strategy": "Greedy"}):
+        lines = next(race.views(**change))[0].numbers.splitlines()
+        assert lines[0] == xcs
+        assert lines[1] != bxcs
+
+
+@pytest.mark.parametrize("slip", [0, 0.5, 2 / 3, 0.9])
+def test_the_best_chance_of_food_agrees_with_the_maze(slip):
+    outcomes = lcs.woods1(slip).task.outcomes[3]
+    chances = (outcomes["probability"] * (outcomes["next_state"] == END)).sum(axis=1)
+    assert exercises.best_chance.reference(slip) == pytest.approx(chances.max())
+
+
+def test_at_a_steep_slip_bxcs_beats_the_policy_that_aims_straight():
+    steep = lcs.woods1(0.9)
+    straight = greedy_policy(value_iteration(lcs.woods1(0.5).task, 0.7))
+    tests = lcs.preset("bxcs-woods1", random_state=0).learn(steep, 2000)
+    assert tests["steps"].tail(1000).mean() < steep.policy_steps(straight)
