@@ -243,21 +243,36 @@ class BXCS(ClassifierSystem):
     beta_update
         "average" as in the paper, or "sum" as in Theorem 1.
     pass_variance
-        Whether doubt about the next state's payoff is passed back with its mean.
+        Whether doubt about the next state's payoff is passed back with its mean. None means yes,
+        except with `keep_posterior`, where it can feed on itself and grow without limit.
     inherit_counts
         Whether offspring keep their parent's lam and alpha.
+    keep_posterior
+        Not in the paper. Each rule also keeps Theorem 1's beta, as `posterior_beta`, starting from
+        the square of half the largest reward. `beliefs` and the strategies use that one, and
+        fitness still uses the average. With `strategy="sampling"` it needs no random actions.
     """
 
     eta_beta: float = 0.2
     prediction_rate: str = "1/n"
     beta_update: str = "average"
-    pass_variance: bool = True
+    pass_variance: bool | None = None
     inherit_counts: bool = False
+    keep_posterior: bool = False
 
     STATISTICS = ("mu", "lam", "alpha", "beta")
 
+    def rules(self) -> pd.DataFrame:
+        """The population as a table, most numerous first. The index is each rule's place in it."""
+        table = super().rules()
+        if self.keep_posterior:
+            table["posterior_beta"] = self.population_.rules["posterior_beta"][table.index]
+        return table
+
     def _settings(self, n_actions: int, single_step: bool, reward_scale: float) -> dict[str, Any]:
         rate = checks.choice("prediction_rate", self.prediction_rate, ("1/n", "fixed"))
+        keep_posterior = checks.flag("keep_posterior", self.keep_posterior)
+        passing = not keep_posterior if self.pass_variance is None else self.pass_variance
         return {
             **super()._settings(n_actions, single_step, reward_scale),
             "bayesian": True,
@@ -265,6 +280,8 @@ class BXCS(ClassifierSystem):
             "eta_beta": checks.positive("eta_beta", self.eta_beta, 1),
             "prediction_rate": RATES.index(rate),
             "beta_update": variant("beta_update", self.beta_update, BETA_UPDATES),
-            "pass_variance": checks.flag("pass_variance", self.pass_variance),
+            "pass_variance": checks.flag("pass_variance", passing),
             "inherit_counts": checks.flag("inherit_counts", self.inherit_counts),
+            "keep_posterior": keep_posterior,
+            "initial_beta": (reward_scale / 2) ** 2,
         }

@@ -35,6 +35,7 @@ RULE = np.dtype(
             ("lam", "f8"),
             ("alpha", "f8"),
             ("beta", "f8"),
+            ("posterior_beta", "f8"),  # BXCS with `keep_posterior`: the beta of Theorem 1.
         ],
     ),
     align=True,
@@ -255,7 +256,7 @@ def total_fitness(rule: Rule, settings: Settings) -> float:
 def power(base: float, exponent: float) -> float:
     """`base ** exponent`. A whole exponent takes a few multiplications, the same on any CPU."""
     n = int(exponent)
-    if n != exponent:
+    if n != exponent or n < 0:
         return base**exponent
     result = 1.0
     while n:

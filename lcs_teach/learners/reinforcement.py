@@ -12,7 +12,7 @@ import numpy as np
 from lcs_teach.bayes.normal_gamma import BELIEF, moment_target
 from lcs_teach.bayes.strategies import best_action, choose_action, greedy
 from lcs_teach.jit import compiled, entry_point
-from lcs_teach.learners import bxcs, xcs
+from lcs_teach.learners import bxcs, posteriors, xcs
 from lcs_teach.learners.ballots import file_all_ballots, file_ballot
 from lcs_teach.learners.deletion import close_gaps, delete_excess, survivors
 from lcs_teach.learners.genetics import ga_is_due, run_ga
@@ -73,6 +73,8 @@ def cover_missing_actions(
                 bxcs.start(rule, settings)
             else:
                 xcs.start(rule, settings)
+            if settings.keep_posterior:
+                posteriors.start(rule, settings)
             rule.accuracy = 1.0
             xcs.set_fitness(rule, xcs.INITIAL_FITNESS, settings)
             file_ballot(population, members[n], settings)
@@ -90,7 +92,9 @@ def predict(
         belief = array.beliefs[action]
         belief.mu = 0.0 if array.totals[action] > 0 else -math.inf
         belief.lam, belief.alpha, belief.beta = 0.0, 0.0, 0.0
-    if settings.bayesian:
+    if settings.keep_posterior:
+        posteriors.predict(population, matched, array.totals, array.beliefs)
+    elif settings.bayesian:
         bxcs.predict(population, matched, array.totals, array.beliefs)
     else:
         xcs.predict(population, matched, array.totals, array.beliefs)
@@ -116,7 +120,9 @@ def update_set(
         rule.experience += 1
         rate = xcs.step_size(WARM_UP, rule.experience, settings.learning_rate)
         rule.niche_size += rate * (niche_size - rule.niche_size)
-        if settings.bayesian:
+        if settings.keep_posterior:
+            posteriors.update(rule, target, variance, settings)
+        elif settings.bayesian:
             bxcs.update(rule, target, variance, settings)
         else:
             xcs.update(rule, target, settings)
@@ -134,6 +140,8 @@ def inherit(child: Rule, mother: Rule, father: Rule, crossed: bool, settings: Se
         bxcs.inherit(child, mother, father, crossed, settings)
     else:
         xcs.inherit(child, mother, father, crossed, settings)
+    if settings.keep_posterior and not settings.inherit_counts:
+        posteriors.start(child, settings)
 
 
 @compiled

@@ -27,12 +27,13 @@ AVERAGE_BETA, SUM_BETA = range(2)
 _FIELDS = {
     "f8": """p_wildcard p_crossover p_mutation theta_ga theta_del theta_sub delta nu
         theta_exp gamma prior_alpha prior_beta accuracy_0 learning_rate discount_factor
-        tolerance accuracy_drop initial_prediction p_explore eta_beta fault_x fault_y""",
+        tolerance accuracy_drop initial_prediction p_explore eta_beta initial_beta
+        fault_x fault_y""",
     "i8": """population_size n_actions max_steps mutation vote offspring strategy
         prediction_rate error_rate error beta_update
         own_estimate own_discount own_accuracy fault""",
     "?": """bayesian fitness_is_shared subsumption merge_duplicates learn_in_tests error_first
-        pass_variance inherit_counts""",
+        pass_variance inherit_counts keep_posterior""",
 }
 SETTINGS = np.dtype(
     (np.record, [(name, kind) for kind, names in _FIELDS.items() for name in names.split()]),

@@ -43,7 +43,8 @@ def test_a_stored_seed_gives_the_same_numbers_again(name, samples):
 @pytest.mark.parametrize("problem", [name for name in PROBLEMS if not name.endswith("rule")])
 def test_every_setting_starts_the_same_again(problem):
     """The first point of a curve is cheap, so it is checked for all, the longest runs too."""
-    runs = [r for r in Archive(STORED).runs.values() if (r.setting.problem, r.seed) == (problem, 1)]
+    own = [r for r in Archive(STORED).runs.values() if r.setting.problem == problem]
+    runs = {r.setting: r for r in own}.values()  # One seed of each.
     made = PROBLEMS[problem].make()
     assert runs
     for run in runs:
@@ -162,6 +163,22 @@ def test_a_verdict_shows_its_rule_and_evidence():
 def test_a_wrong_name_is_told_the_right_ones(mistake, message):
     with pytest.raises(ValueError, match=message):
         mistake()
+
+
+def test_the_findings_about_the_true_posterior():
+    mazes, variant = stored("posterior-mazes"), "True posterior, sampling"
+    assert mazes.scores(variant, mazes.cases[0]).index.tolist() == list(range(10, 20))
+    assert "seeds 10–19 or 0–9" in mazes.caption
+    for case in mazes.cases:
+        assert mazes.scores("BXCS", case).equals(stored("bxcs-table-1").scores("BXCS", case))
+        covered = [mazes.scores(name, case, "covered").mean() for name in ("BXCS", variant)]
+        assert covered[0] < 0.1 and covered[1] > 0.7
+        if case.endswith("slip 0"):
+            assert mazes.scores(variant, case).mean() < 1.01 * mazes.arm(variant, case).optimum
+            assert mazes.test("BXCS, sampling", variant, case).low > 0
+            assert mazes.test("True posterior, VPI", variant, case).low > 0
+        else:
+            assert mazes.test(variant, "BXCS", case).difference > 0
 
 
 def test_the_findings_at_the_top_of_the_page():

@@ -52,18 +52,19 @@ def test_a_loaded_ucs_continues_exactly(tmp_path, copy, estimator):
 
 @pytest.mark.parametrize("copy", [via_file, via_pickle])
 @pytest.mark.parametrize(
-    ("kind", "problem"),
+    ("kind", "problem", "more"),
     [
-        (lcs.XCS, lcs.Multiplexer(70, 0.1, 5)),
-        (lcs.XCS, LAKE),
-        (lcs.BXCS, lcs.woods1(0.3)),
-        (lcs.QLearning, LAKE),
-        (lcs.BayesianQLearning, lcs.maze4(0.2)),
+        (lcs.XCS, lcs.Multiplexer(70, 0.1, 5), {}),
+        (lcs.XCS, LAKE, {}),
+        (lcs.BXCS, lcs.woods1(0.3), {}),
+        (lcs.BXCS, lcs.woods1(0.3), {"keep_posterior": True, "strategy": "sampling"}),
+        (lcs.QLearning, LAKE, {}),
+        (lcs.BayesianQLearning, lcs.maze4(0.2), {}),
     ],
 )
-def test_a_loaded_reward_learner_continues_exactly(tmp_path, copy, kind, problem):
+def test_a_loaded_reward_learner_continues_exactly(tmp_path, copy, kind, problem, more):
     small = {"population_size": 200} if kind in (lcs.XCS, lcs.BXCS) else {}
-    original = kind(random_state=1, **small)
+    original = kind(random_state=1, **small, **more)
     original.learn(problem, 150)
     loaded = copy(original, tmp_path)
     original.learn(problem, 200)
@@ -120,7 +121,7 @@ def test_a_function_of_your_own_is_asked_for_and_never_run_from_the_file(tmp_pat
 
 @pytest.fixture
 def saved(tmp_path):
-    learner = lcs.BXCS(population_size=40, random_state=0)
+    learner = lcs.BXCS(population_size=40, keep_posterior=True, random_state=0)
     learner.learn(LAKE, 5)
     lcs.save(learner, tmp_path / "run.json")
     return tmp_path / "run.json"
@@ -169,6 +170,7 @@ def test_a_file_saved_again_by_an_editor_still_loads(saved, encoding):
         ("fitness", float("nan")),
         ("fitness", "high"),
         ("alpha", 1),
+        ("posterior_beta", -1),
         ("condition", "9 #"),
         ("condition", "#"),
     ],

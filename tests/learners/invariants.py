@@ -104,7 +104,7 @@ def test_xcs(parameters, error, threshold, problem):
 
 @seeded
 @given(
-    st.fixed_dictionaries(evolution | acting),
+    st.fixed_dictionaries(evolution | acting | {"keep_posterior": st.booleans()}),
     st.sampled_from(["greedy", "semi-uniform", "sampling", "vpi"]),
     st.sampled_from(["average", "sum"]),
     problems,

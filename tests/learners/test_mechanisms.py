@@ -10,7 +10,15 @@ import lcs_teach as lcs
 from lcs_teach.bayes.normal_gamma import BELIEF
 from lcs_teach.learners import bxcs, deletion, genetics, ucs, xcs
 from lcs_teach.learners.ballots import file_all_ballots
-from lcs_teach.learners.population import DAUGHTER, RULE, SON, Population, copy_rule, match_set
+from lcs_teach.learners.population import (
+    DAUGHTER,
+    RULE,
+    SON,
+    Population,
+    copy_rule,
+    match_set,
+    power,
+)
 from lcs_teach.learners.settings import (
     FREE_MUTATION,
     LOG_ODDS_VOTE,
@@ -206,6 +214,11 @@ def test_the_pooled_belief_has_the_moments_of_a_weighted_sum_of_independent_rewa
     assert (belief.mu, belief.lam, belief.alpha) == pytest.approx((325, 7.5, 11))
     variance = rewards[0].var() / 16 + 9 * rewards[1].var() / 16
     assert belief.predictive_variance == pytest.approx(variance)
+
+
+@pytest.mark.parametrize("exponent", [0, 1, 5, 10, 2.5, -0.5, -1, -5])
+def test_power_is_the_built_in_power(exponent):
+    assert power(0.7, exponent) == pytest.approx(0.7**exponent)
 
 
 def test_beta_0_leaves_one_payoff_in_a_thousand_outside_epsilon_0():

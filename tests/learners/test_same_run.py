@@ -27,6 +27,7 @@ def fingerprints(seed=1):
         (lcs.BXCS, lcs.woods1(0.3), 40, {}),
         (lcs.BXCS, lcs.woods1(0.3), 15, {"strategy": "vpi", "p_explore": 0.2}),
         (lcs.BXCS, lcs.woods1(0.3), 15, {"strategy": "sampling", "p_explore": 0.2}),
+        (lcs.BXCS, lcs.woods1(0.3), 15, {"strategy": "sampling", "keep_posterior": True}),
     ]:
         learner = kind(population_size=120, max_steps=20, random_state=seed, **more)
         texts.append(learner.learn(problem, n_problems).to_csv() + learner.rules().to_csv())

@@ -25,6 +25,7 @@ _HUES = {
     "BXCS, λ and α inherited": "purple",
     "Overgeneral": "purple",
     "Noisy": "green",
+    "True posterior": "green",
 }
 _SHAPES = "osD"
 
@@ -125,8 +126,10 @@ def _by_case(summary: pd.DataFrame, measure: str) -> tuple[Figure, str]:
 
 def _by_learner(summary: pd.DataFrame) -> tuple[Figure, str]:
     cases, learners = list(summary["case"].unique()), list(summary["learner"].unique())
-    fig, axes = figure(1, len(cases), height=1.8 + 0.3 * len(learners), sharey=True, squeeze=False)
-    for ax, case in zip(axes[0], cases, strict=True):
+    n_rows = 2 if len(cases) == 4 else 1
+    height = 0.9 + n_rows * (0.9 + 0.3 * len(learners))
+    fig, axes = figure(n_rows, len(cases) // n_rows, height=height, sharey=True, squeeze=False)
+    for ax, case in zip(axes.flat, cases, strict=True):
         rows = summary[summary["case"] == case]
         for place, learner in enumerate(learners):
             family = learner.partition(",")[0]
@@ -134,7 +137,8 @@ def _by_learner(summary: pd.DataFrame) -> tuple[Figure, str]:
         ax.axvline(rows["optimum"].iloc[0], **style("Optimum", linewidth=1.4))
         ax.set(title=case, xlabel="Steps to food (dotted: optimum)")
         _log_steps(ax)
-    _name_rows(axes[0, 0], learners, letters=32)
+    for ax in axes[:, 0]:
+        _name_rows(ax, learners, letters=32)
     return fig, "A panel for each maze shows each learner's mean steps with its 95% interval."
 
 

@@ -1,7 +1,7 @@
 """Both papers' figures and tables, the ablations, and a verdict on each claim.
 
-`ucs_paper`, `bxcs_paper` and `ablations` have a function for each. `docs/reproduction.md` has
-what they found.
+`ucs_paper`, `bxcs_paper`, `ablations` and `past_the_paper` have a function for each.
+`docs/reproduction.md` has what they found.
 """
 
 from lcs_teach.experiments.papers.catalogue import NAMES, experiment, stored, verdicts

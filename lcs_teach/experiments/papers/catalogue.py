@@ -7,7 +7,14 @@ from types import ModuleType
 import pandas as pd
 
 from lcs_teach import checks
-from lcs_teach.experiments.papers import ablations, bxcs_claims, bxcs_paper, ucs_claims, ucs_paper
+from lcs_teach.experiments.papers import (
+    ablations,
+    bxcs_claims,
+    bxcs_paper,
+    past_the_paper,
+    ucs_claims,
+    ucs_paper,
+)
 from lcs_teach.experiments.papers.archive import STORED, Archive
 from lcs_teach.experiments.papers.claims import Claim, Verdict
 from lcs_teach.experiments.papers.results import Experiment, Results
@@ -50,6 +57,8 @@ EXPERIMENTS: dict[str, Callable[[], Experiment]] = _by_name(
     ablations.bxcs_offspring,
     ablations.maze4_protocol,
     ablations.bxcs_beta,
+    past_the_paper.posterior_rule,
+    past_the_paper.posterior_mazes,
 )
 NAMES = [*EXACT, *EXPERIMENTS]
 CLAIMS = {"UCS": _claims_in(ucs_claims), "BXCS": _claims_in(bxcs_claims)}

@@ -4,7 +4,7 @@ import numpy as np
 
 from lcs_teach import checks
 from lcs_teach.bayes.normal_gamma import NormalGamma
-from lcs_teach.learners import bxcs
+from lcs_teach.learners import bxcs, posteriors
 from lcs_teach.learners.agents import BXCS
 from lcs_teach.learners.population import RULE
 from lcs_teach.problems.multiplexer import Multiplexer
@@ -28,6 +28,9 @@ def belief_after(learner: BXCS, rewards: np.ndarray) -> NormalGamma:
     """What a new rule believes after these rewards, by the update that BXCS itself runs."""
     settings, rule = learner.settings_for(Multiplexer(3)), np.zeros(1, RULE)[0]
     bxcs.start(rule, settings)
+    posteriors.start(rule, settings)
+    update = posteriors.update if learner.keep_posterior else bxcs.update
     for reward in rewards:
-        bxcs.update(rule, reward, 0.0, settings)
-    return NormalGamma(float(rule.mu), float(rule.lam), float(rule.alpha), float(rule.beta))
+        update(rule, reward, 0.0, settings)
+    beta = rule.posterior_beta if learner.keep_posterior else rule.beta
+    return NormalGamma(float(rule.mu), float(rule.lam), float(rule.alpha), float(beta))

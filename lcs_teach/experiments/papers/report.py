@@ -13,7 +13,13 @@ from lcs_teach.experiments.papers.results import MEASURES, Results
 _RULES = ("n_rules", "Rules", "{:,.0f}")
 _EXTRAS = {
     "problems": [("solved", "Solved", "{:.0%}"), _RULES],
-    "steps": [_RULES],
+    "steps": [
+        _RULES,
+        ("exploring_steps", "Steps when exploring", "{:.1f}"),
+        ("covered", "95% intervals that hold", "{:.0%}"),
+        ("reach", "Median half-width", "{:.1f}"),
+        ("miss", "Median miss", "{:.1f}"),
+    ],
     "beta": [("covered", "95% intervals that hold the mean", "{:.0%}")],
 }
 
@@ -36,8 +42,10 @@ def summary_text(results: Results) -> pd.DataFrame:
         table["Paper"] += summary["paper_sd"].map(" ({:g})".format)
     if "optimum" in summary:
         table["Optimum"] = summary["optimum"].map("{:.2f}".format)
+    measured = next(iter(results.runs.values()))[0].scores
     for measure, heading, form in _EXTRAS.get(results.measure, []):
-        table[heading] = results.summary(measure)["mean"].map(form.format)
+        if measure in measured:
+            table[heading] = results.summary(measure)["mean"].map(form.format)
     return table if len(results.cases) > 1 else table.drop(columns="Case")
 
 

@@ -23,12 +23,15 @@ MEASURES = {
     "n_rules": "Distinct rules at the end",
     "beta": "β at the end",
     "covered": "Share of the 95% intervals that hold the true mean",
+    "exploring_steps": "Steps in an exploring problem, over the whole run",
+    "reach": "Median half-width of the 95% intervals",
+    "miss": "Median distance of a belief's mean from the exact value",
 }
 
 
 @dataclass(frozen=True)
 class Arm:
-    """One learner in one case, run with the seeds 0, 1, 2, ..., and what the paper reports."""
+    """One learner in one case, run with consecutive seeds, and what the paper reports."""
 
     setting: Setting
     seeds: int
@@ -36,11 +39,12 @@ class Arm:
     paper: float | None = None
     paper_sd: float | None = None
     optimum: float | None = None
+    first_seed: int = 0
 
     @property
     def jobs(self) -> list[Job]:
         """The setting with each of its seeds."""
-        return [(self.setting, seed) for seed in range(self.seeds)]
+        return [(self.setting, self.first_seed + k) for k in range(self.seeds)]
 
     def quick(self) -> "Arm":
         """The same with two seeds, at a fiftieth of the length."""
@@ -116,8 +120,8 @@ class Results:
     @property
     def caption(self) -> str:
         """Whether the runs are stored, their seeds, and the command that makes them."""
-        counts = sorted({len(runs) for runs in self.runs.values()}, reverse=True)
-        seeds = " or ".join(f"0–{n - 1}" for n in counts)
+        spans = sorted({(runs[-1].seed, runs[0].seed) for runs in self.runs.values()}, reverse=True)
+        seeds = " or ".join(f"{first}–{last}" for last, first in spans)
         kind = "Stored runs" if self.is_stored else "Fresh runs"
         command = f"lcs-teach reproduce {self.experiment.name}"
         if self.experiment.is_quick:

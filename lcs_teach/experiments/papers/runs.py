@@ -12,9 +12,11 @@ import pandas as pd
 
 from lcs_teach.bayes.beta import Beta
 from lcs_teach.bayes.estimators import Bayes, Naive, Threshold
+from lcs_teach.bayes.normal_gamma import NormalGamma
 from lcs_teach.experiments.comparison import ACCURACIES, score
 from lcs_teach.experiments.papers import one_rule
 from lcs_teach.learners.presets import preset
+from lcs_teach.problems.exact import value_iteration
 from lcs_teach.problems.monks import monks
 from lcs_teach.problems.multiplexer import REWARD, Multiplexer
 from lcs_teach.problems.woods import Woods, maze4, woods1
@@ -125,6 +127,21 @@ def _walk(learner: Any, woods: Woods, length: int, callback: Callback) -> Measur
     return scores, _thinned(tests, "steps")
 
 
+def _audit(learner: Any, woods: Woods, length: int, callback: Callback) -> Measured:
+    """A walk, with what its exploring cost, and its last beliefs held against the exact values."""
+    scores, curves = _walk(learner, woods, length, callback)
+    beliefs, truth = learner.beliefs(), value_iteration(woods.task, learner.discount_factor)
+    proposed = np.isfinite(beliefs["mu"])  # An action with no rule has no interval, and so misses.
+    low, high = np.transpose([NormalGamma(*b).interval() for b in beliefs[proposed].tolist()])
+    scores |= {
+        "exploring_steps": learner.population_.tally.time / length,
+        "covered": np.sum((low <= truth[proposed]) & (truth[proposed] <= high)) / truth.size,
+        "reach": np.median(high - low) / 2,
+        "miss": np.median(abs(beliefs["mu"] - truth)[proposed]),
+    }
+    return scores, curves
+
+
 def _answer(learner: Any, multiplexer: Multiplexer, length: int, callback: Callback) -> Measured:
     tests = learner.learn(multiplexer, length, callback=callback)
     solved = solved_after(tests["reward"].to_numpy())
@@ -165,6 +182,7 @@ class Benchmark(NamedTuple):
 
 
 SLIPS = (0, 0.5, 0.66)
+AUDITED, AUDITED_SLIPS = "-audited", (0, 0.66)
 PROBLEMS = {
     "multiplexer-11": Benchmark(_classify, lambda: (Multiplexer(11).examples(), None), 3),
     "monks-3-bits": Benchmark(_classify, partial(_monks_3, "bits"), 3),
@@ -175,4 +193,8 @@ PROBLEMS = {
     **{f"maze4-slip-{p}": Benchmark(_walk, partial(maze4, p), 80 + 300 * p) for p in SLIPS},
     "overgeneral-rule": Benchmark(_feed, lambda: "overgeneral", 30),
     "noisy-rule": Benchmark(_feed, lambda: "noisy", 30),
+}
+PROBLEMS |= {
+    name + AUDITED: PROBLEMS[name]._replace(measure=_audit)
+    for name in (f"{maze}-slip-{p}" for maze in ("woods1", "maze4") for p in AUDITED_SLIPS)
 }

@@ -99,6 +99,7 @@ def rebuild_population(saved: dict[str, Any], layout: Layout, n_actions: int) ->
         ("correct", 0, rules["experience"]),
         ("error", 0, np.inf),
         ("beta", 0, np.inf),
+        ("posterior_beta", 0, np.inf),
     ):
         require((rules[name] >= low) & (rules[name] <= high), name)
     require(rules["numerosity"].sum() <= MAX_POPULATION, "numerosity")

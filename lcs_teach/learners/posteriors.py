@@ -1,0 +1,51 @@
+"""Past the paper: `BXCS(keep_posterior=True)`, whose rules keep a true posterior to choose by.
+
+A rule's mu, lam and alpha already follow Theorem 1, so it needs only a second beta that does too.
+The averaged beta stays the rule's error, and goes on deciding its fitness.
+"""
+
+import math
+
+import numpy as np
+
+from lcs_teach.bayes.normal_gamma import surprise
+from lcs_teach.jit import compiled
+from lcs_teach.learners import bxcs
+from lcs_teach.learners.population import Population, Rule
+from lcs_teach.learners.settings import Settings
+
+
+@compiled
+def start(rule: Rule, settings: Settings) -> None:
+    """A new rule, whether made by covering or by breeding, admits that it knows very little."""
+    rule.posterior_beta = settings.initial_beta
+
+
+@compiled
+def update(rule: Rule, target: float, variance: float, settings: Settings) -> None:
+    """Add to the posterior's beta, as Theorem 1 does. The error sees only the rule's own miss."""
+    rule.posterior_beta += surprise(rule, 1.0, target, variance)
+    bxcs.update(rule, target, 0.0, settings)
+
+
+@compiled
+def doubt(rule: Rule) -> float:
+    """The posterior standard deviation of the rule's mean payoff."""
+    return math.sqrt(rule.posterior_beta / (rule.lam * (rule.alpha - 1)))
+
+
+@compiled
+def predict(
+    population: Population, matched: np.ndarray, totals: np.ndarray, beliefs: np.ndarray
+) -> None:
+    """Pool rules as witnesses who have all heard the same story: their doubts do not cancel."""
+    for i in matched:
+        rule = population.rules[i]
+        pooled, share = beliefs[rule.action], rule.fitness / totals[rule.action]
+        pooled.mu += share * rule.mu
+        pooled.lam += share * rule.lam
+        pooled.alpha += share * rule.alpha
+        pooled.beta += share * doubt(rule)  # A standard deviation, for the moment.
+    for action in range(len(beliefs)):
+        pooled = beliefs[action]
+        pooled.beta = pooled.beta * pooled.beta * (pooled.lam * (pooled.alpha - 1))
