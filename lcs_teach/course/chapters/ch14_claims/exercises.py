@@ -1,0 +1,92 @@
+"""The exercises of chapter 14."""
+
+import math
+from typing import Any
+
+from lcs_teach.course import Experiment, Function, NotYet, Number, Question
+from lcs_teach.experiments.replicates import compare
+from lcs_teach.learners.agents import XCS
+from lcs_teach.learners.presets import preset
+from lcs_teach.problems.woods import woods1
+
+ten_readings = Number(
+    "14.1",
+    answer=1 - 0.95**10,
+    success="A reader who is shown only the reading that worked cannot know this number. "
+    "So say how many you tried.",
+    mistakes={
+        0.05: "That is the chance for one reading. You get ten tries.",
+        0.5: "Adding the chances counts twice the times when two readings both succeed.",
+        0.95**10: "That is the chance that none of them is significant.",
+        0: "That is about the chance that all ten are significant. One is enough.",
+        40: "Give it as a probability, between 0 and 1.",
+    },
+)
+
+seeds_needed = Function(
+    "14.2",
+    reference=lambda gap, sd: math.ceil(16 * (sd / gap) ** 2),
+    cases=[(1.1, 1), (0.29, 0.27), (0.1, 0.19), (3, 1), (0.7, 2)],
+    success="Table 1's gap of 0.29, with a spread of 0.27, needs 14 seeds, so the paper's 20 were "
+    "enough. A gap half as large needs four times as many.",
+    mistakes={
+        lambda gap, sd: 16 * (sd / gap) ** 2: "Seeds come whole. Round up.",
+        lambda gap, sd: int(16 * (sd / gap) ** 2): "You rounded down. Round up.",
+        lambda gap, sd: math.ceil(16 * (gap / sd) ** 2): "A larger gap should need fewer seeds.",
+        lambda gap, sd: math.ceil(16 * sd / gap): "The standard error falls with the square root "
+        "of n, so the ratio must be squared.",
+        lambda gap, sd: math.ceil(8 * (sd / gap) ** 2): "Both learners' means are uncertain, so "
+        "the variance of the gap is twice that of one mean.",
+    },
+)
+
+fair_control = Question(
+    "14.3",
+    answer="c",
+    explanations={
+        "a": "Thirty unmerged duplicates still cast thirty votes. That changes the bookkeeping, "
+        "and leaves the veteran's advantage as it was.",
+        "b": "That shows that newcomers have few copies. It cannot show that this is why they do "
+        "no harm: for that you must take the cause away.",
+        "c": "The rules, their fitness and the sum all stay the same. Only the suspect is removed.",
+        "d": "A smaller population also changes which rules are found and kept, so a drop in "
+        "accuracy could have many causes.",
+    },
+)
+
+_TARGET, _PROBLEMS, _SEEDS, _MOST_RULES = 1.8, 2000, range(100, 105), 2000
+
+
+def _judge_explorer(learner: Any) -> str:
+    if not isinstance(learner, XCS):
+        raise NotYet("The answer should be an XCS, which has no beliefs.")
+    woods = woods1()
+    settings = learner.settings_for(woods)
+    if settings.p_explore > 0:
+        raise NotYet('It still makes random moves. Give it `strategy="greedy"`.')
+    if settings.population_size > _MOST_RULES or settings.max_steps != 200:
+        raise NotYet(f"Leave `max_steps` alone, and keep `population_size` within {_MOST_RULES:,}.")
+    runs = compare({"Yours": learner}, woods, seeds=_SEEDS, n_problems=_PROBLEMS, progress=False)
+    steps = runs.scores()["Yours"].mean()
+    report = f"It ends at {steps:.2f} steps, and the optimum is {woods.optimal_steps():.2f}."
+    if steps <= _TARGET:
+        return f"{report} So a posterior is one way to explore without dice, and not the only one."
+    if settings.initial_prediction < woods.reward_scale:
+        raise NotYet(f"{report} Once a move has paid, what would make it try another?")
+    raise NotYet(
+        f"{report} Its hopes are high, but a general rule that is disappointed in one cell "
+        "stops it from trying that move in others."
+    )
+
+
+no_dice = Experiment(
+    "14.4",
+    judge=_judge_explorer,
+    mistakes=[
+        (preset("bxcs-woods1"), "should be an XCS"),
+        (preset("xcs-woods1"), "still makes random moves"),
+        (preset("xcs-woods1", strategy="greedy", max_steps=1), "Leave `max_steps` alone"),
+        (preset("xcs-woods1", strategy="greedy"), "try another"),
+        (preset("xcs-woods1", strategy="greedy", initial_prediction=1000), "disappointed"),
+    ],
+)
