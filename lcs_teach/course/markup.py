@@ -150,9 +150,17 @@ def _settled(value: float) -> float:
 def show_source(*functions: Any) -> Html:
     """The source of functions, methods or classes, read from the very code that runs."""
     source = "\n\n".join(textwrap.dedent(inspect.getsource(_unwrapped(f))) for f in functions)
-    listing = highlight_source(source, PythonLexer(), HtmlFormatter(nowrap=True))
-    look = "margin:0;padding:8px 12px;overflow-x:auto;line-height:1.35;white-space:pre"
+    coloured = highlight_source(source, PythonLexer(), HtmlFormatter(nowrap=True))
+    listing = "".join(map(_hanging, source.splitlines(), coloured.splitlines()))
+    look = "margin:0;padding:8px;font-size:12px;line-height:1.4;white-space:pre-wrap"
     return Html(f'<div class="highlight"><pre style="{look}">{listing}</pre></div>', source)
+
+
+def _hanging(line: str, html: str) -> str:
+    """A line of code which, in a narrow window, carries on beneath itself, further indented."""
+    columns = len(line) - len(line.lstrip()) + 4
+    hang = f"{0.6 * columns:.1f}em"  # A column is 0.6 em wide. Jupyter may strip the unit ch.
+    return f'<span style="display:block;padding-left:{hang};text-indent:-{hang}">{html}\n</span>'
 
 
 def _unwrapped(function: Any) -> Any:
