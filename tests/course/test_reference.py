@@ -18,8 +18,8 @@ PAGE = resources.NOTEBOOKS / "reference.ipynb"
 NOTEBOOKS = [*chapters.PATHS, PAGE]
 CHAPTER_LINK = r"\[Chapter\s(\d\d)\]\(\1-"
 NUMBERED = {
-    "The UCS paper": {f"Equation {n}" for n in range(1, 10)},
-    "The BXCS paper": {f"Equation {n}" for n in range(1, 9)} | {"Theorem 1"},
+    "Equations of the UCS paper": {f"Equation {n}" for n in range(1, 10)},
+    "Equations of the BXCS paper": {f"Equation {n}" for n in range(1, 9)} | {"Theorem 1"},
 }
 # Where a bare name in the notation is looked for, after the public API.
 HOMES = [
@@ -108,10 +108,11 @@ def test_every_numbered_equation_has_one_entry(paper):
     assert sorted(labels) == sorted(NUMBERED[paper])
 
 
-def test_each_equation_has_a_chapter_and_functions_that_exist():
-    for label, text in entries("Equations"):
+@pytest.mark.parametrize("paper", NUMBERED)
+def test_each_equation_has_a_chapter_and_functions_that_exist(paper):
+    for label, text in entries(paper):
         assert re.search(CHAPTER_LINK, text), label
-        names = re.findall(r"`(lcs_teach\.[\w.]+)`", text)
+        names = re.findall(r"<code>(.+?)</code>", text.replace("<wbr>", ""))
         assert names, label
         for name in names:
             pkgutil.resolve_name(name)

@@ -55,7 +55,7 @@ def test_a_chapter_has_its_section(path):
 
 def test_its_time_is_the_chapters_own(path):
     opening = chapters.read(path).cells[0].source
-    allowed = re.search(r"Allow about (?:an hour|(\d+) minutes)", opening)
+    allowed = re.search(r"Allow (?:about )?(?:an hour|(\d+) minutes)", opening)
     assert allowed or path == chapters.PATHS[0]
     if allowed:
         assert minutes_alone(path) == int(allowed[1] or 60)
@@ -85,18 +85,18 @@ def test_every_exercise_that_is_named_exists():
 
 def test_the_class_fills_ninety_minutes_with_widgets_that_exist():
     plan = rows("One 90-minute class")
-    spans = [tuple(map(int, minutes.split("–"))) for minutes, _, _ in plan]
+    spans = [tuple(map(int, minutes.split("–"))) for minutes, _ in plan]
     assert (spans[0][0], spans[-1][1]) == (0, 90)
     assert all(start < end == then for (start, end), (then, _) in pairwise(spans))
-    for _, number, activity in plan:
+    for _, activity in plan:
         for name in re.findall(WIDGET, activity):
-            assert name in widgets(BY_NUMBER[number])
+            assert name in widgets(BY_NUMBER[re.match(r"\*\*(\d\d)", activity)[1]])
 
 
 def test_the_four_weeks_take_every_chapter_in_order_and_add_up():
     taken = []
-    for _, first, second, hours, _ in rows("A four-week unit"):
-        numbers = re.findall(r"\d\d", f"{first} {second}")
+    for _, classes, hours, _ in rows("A four-week unit"):
+        numbers = re.findall(r"\d\d", classes)
         assert float(hours) == hours_alone(numbers)
         taken += numbers
     assert taken == list(BY_NUMBER)
