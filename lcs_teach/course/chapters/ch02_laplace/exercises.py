@@ -73,7 +73,7 @@ def _judge_prior(prior: Any) -> str:
     error = error_over_mint(prior.mean, prior.strength, _MINT, _TOSSES)
     report = f"With this prior the typical error is {error:.4f}."
     if error <= _TARGET:
-        return f"{report} You learned about each coin by looking at all the others."
+        return f"{report} You learnt about each coin by looking at all the others."
     if abs(prior.mean - _MINT.mean) > 0.02:
         raise NotYet(f"{report} It pulls towards the wrong place: what does an average coin score?")
     if prior.strength < _MINT.strength:
