@@ -1,5 +1,6 @@
 """The exercises of chapter 03."""
 
+import re
 from typing import Any
 
 from lcs_teach.course import Experiment, Function, NotYet, Number, Question
@@ -78,6 +79,8 @@ new_factory = Question(
 def _judge_impostor(rule: Any) -> str:
     if not isinstance(rule, tuple | list) or len(rule) != 2 or rule[1] not in (0, 1):
         raise NotYet('Give a condition and a class, like `("holding = flag and has_tie = no", 1)`.')
+    if isinstance(rule[0], str):
+        rule = (re.sub(r"\s*=+\s*", " = ", rule[0]), rule[1])
     try:
         correct, matched = RuleSpace(*monks(3, "train")).counts(*rule)
     except (ValueError, TypeError) as error:
@@ -100,6 +103,7 @@ impostor = Experiment(
     judge=_judge_impostor,
     mistakes=[
         (("body_shape = round", 1), "not spotless"),
+        (("body_shape=round", 1), "not spotless"),
         (("body_shape = round and jacket_color = red", 1), "too good"),
         (
             ("body_shape = round and jacket_color = red and has_tie = no and holding = flag", 1),
