@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from lcs_teach.bayes.beta import Beta
 from lcs_teach.bayes.fitting import fit_accuracies, fit_counts
 from lcs_teach.course import Experiment, Function, NotYet, Number, Question
 from lcs_teach.course.chapters.ch05_priors.censuses import multiplexer_census
@@ -77,6 +78,7 @@ moments = Function(
         ),
         lambda a: _reference(a)[::-1]: "You swapped α and β. A high mean needs a large α.",
         lambda a: (sum(_reference(a)) / 2,) * 2: "You took the mean to be ½. It need not be.",
+        lambda a: Beta(*_reference(a)): "That is the right Beta. Return just its two numbers.",
         lambda a: (a.mean(), sum(_reference(a))): (
             "Those are the mean and the strength. Turn them into α and β."
         ),
