@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
 from lcs_teach.course import Experiment, Function, NotYet, Number, Question
 from lcs_teach.course.chapters.ch06_ucs_steps import steps
 
@@ -50,6 +52,9 @@ vote = Function(
         ),
         lambda rules, bits: _tally(rules, bits, lambda f, n: n): (
             "You counted the copies, but did not weight them by fitness."
+        ),
+        lambda rules, bits: int(np.argmax(_tally(rules, bits, lambda f, n: f * n))): (
+            "That is the winning class. Return both totals."
         ),
         lambda rules, bits: _tally(rules, "", lambda f, n: f * n): (
             "You let every rule vote. Only those that match the input may."

@@ -190,7 +190,7 @@ def newcomers(n_steps: int = 3000, seeds: int = 10) -> Picture:
     ends = {
         label: plot_seeds(ax, stops, 100 * share, hue, label=label)[-1]
         for label, hue, share in zip(
-            ("Of the different rules", "Of the copies"), ("blue", "orange"), shares, strict=True
+            ("Of the distinct rules", "Of the copies"), ("blue", "orange"), shares, strict=True
         )
     }
     ax.set(xlabel="Steps", ylabel="With fewer than ten matches (%)", ylim=(0, None))

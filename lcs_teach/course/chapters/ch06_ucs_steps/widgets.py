@@ -139,7 +139,7 @@ def take_apart() -> Widget:
                 ax.set_xlabel("Steps")
             axes[0].axhline(1, **style("black", linewidth=1))
             axes[0].set(ylabel="Share of the 64 inputs right", ylim=(0.45, 1.02))
-            axes[1].set(ylabel="Different rules", ylim=(0, 70))
+            axes[1].set(ylabel="Distinct rules", ylim=(0, 70))
             axes[1].legend(loc="lower right")
             fig.suptitle(
                 f"Your settings end with {ends['accuracy']:.1%} right and {ends['n_rules']:.0f} "
