@@ -1,0 +1,90 @@
+"""The exercises of chapter 15."""
+
+from typing import Any
+
+from lcs_teach.course import Experiment, Function, NotYet, Number, Question
+from lcs_teach.course.chapters.ch15_your_own import _lake
+from lcs_teach.experiments.replicates import compare
+from lcs_teach.learners.agents import BXCS
+from lcs_teach.learners.xcs import accuracy
+
+one_bird = Number(
+    "15.1",
+    answer=2 / 3,
+    success="One bird is one toss, however often you look at it.",
+    mistakes={
+        129 / 130: "That uses the table's counts, in which the same bird appears many times.",
+        3 / 4: "Two birds have no bill length, but only one of them is from Biscoe.",
+        1 / 2: "That is Laplace's estimate for no tosses at all. This rule has had one.",
+    },
+)
+
+lenient = Function(
+    "15.2",
+    reference=lambda beta, beta_0: accuracy(beta**0.5, beta_0**0.5, 0.1, 5),
+    cases=[(12.0, 10.0), (5.0, 10.0), (4.0, 1.0), (0.0, 1.0), (15.0, 6.0)],
+    success="Now try it in the race above, as `accuracy=lenient`.",
+    mistakes={
+        lambda beta, beta_0: accuracy(beta, beta_0, 0.1, 5): (
+            "That is the paper's function. Take the square root of the ratio first."
+        ),
+        lambda beta, beta_0: accuracy(beta, beta_0, 1, 2.5): "You left out the drop to 0.1.",
+        lambda beta, beta_0: 1 if beta < beta_0 else 0.1 * (beta / beta_0) ** 2.5: (
+            "Your power is positive, which rewards a large β."
+        ),
+        lambda beta, beta_0: accuracy(beta**0.5, beta_0, 0.1, 5): (
+            "You took the root of β but not of β₀. Both are squares."
+        ),
+    },
+    tolerance=1e-6,
+)
+
+two_corridors = Question(
+    "15.3",
+    answer="b",
+    explanations={
+        "a": "In both mazes one rule is paid two amounts, so its error stays high. But to act "
+        "well, a learner needs only the best action to come out on top. Compare the arrows.",
+        "b": "Look-alikes that want the same move do little harm. When they want opposite moves, "
+        "no choice of one action for each percept can serve both.",
+        "c": "Forbidding wildcards cures overgeneral rules. These two cells agree in all 16 bits, "
+        "so even the most specific rule matches both.",
+        "d": "Rules do not see the cells' values, only the percept. What single action would you "
+        "give to the two lit cells in the second maze?",
+    },
+)
+
+_ENOUGH, _USUAL_GUESS = 65, 10
+
+
+def _judge_crossing(learner: Any) -> str:
+    if not isinstance(learner, BXCS):
+        raise NotYet("The answer should be a BXCS, such as `lcs.BXCS(discount_factor=0.95)`.")
+    if (learner.initial_prediction or 0) > _USUAL_GUESS:
+        raise NotYet("That is optimism, which you have tried. Leave `initial_prediction` alone.")
+    lake = _lake.frozen_lake()
+    runs = compare(
+        {"Yours": learner}, lake, seeds=_lake.N_SEEDS, n_problems=_lake.N_PROBLEMS, progress=False
+    )
+    percent = 100 * runs.scores()["Yours"].mean() / _lake.REWARD
+    found = f"It reaches the goal in {percent:.0f}% of its last tests."
+    if percent >= _ENOUGH:
+        return f"{found} The shrinking rate that helped in the woods was the trouble here."
+    if learner.p_wildcard > 0:
+        raise NotYet(f"{found} It still has wildcards, which were the first trouble.")
+    if learner.prediction_rate == "1/n":
+        raise NotYet(f"{found} Its guesses never forget, whatever `learning_rate` says.")
+    raise NotYet(f"{found} It forgets now. Does it remember enough, and look far enough ahead?")
+
+
+crossing = Experiment(
+    "15.4",
+    judge=_judge_crossing,
+    mistakes=[
+        (BXCS(discount_factor=0.95), "still has wildcards"),
+        (BXCS(discount_factor=0.95, p_wildcard=0, learning_rate=0.02), "never forget"),
+        (BXCS(discount_factor=0.95, p_wildcard=0, prediction_rate="fixed"), "remember enough"),
+        (BXCS(initial_prediction=500), "optimism"),
+        ("BXCS", "should be a BXCS"),
+    ],
+)
