@@ -33,7 +33,7 @@ def area_by_length(areas: Mapping[int, float], published: float) -> Picture:
 def recounts(scores: Mapping[str, pd.DataFrame], title: str) -> Picture:
     """A panel for each problem, with a row for each way of voting and a dot for each seed."""
     fig, axes = figure(1, len(scores), height=3.5, sharey=True, squeeze=False)
-    means = {}
+    means: dict[str, dict] = {}
     for ax, (problem, frame) in zip(axes[0], scores.items(), strict=True):
         ways, names = (list(frame.columns.unique(level)) for level in (0, 1))
         for way, name in frame.columns:

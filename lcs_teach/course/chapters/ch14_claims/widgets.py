@@ -111,7 +111,7 @@ def five_parts() -> Widget:
             gap = runs.test("Laplace", "Naive") if done > 1 else "a test needs a second seed"
             yield view, paragraph(f"**Laplace − Naive:** {gap}.")
 
-    return Widget(draw, **{part: Toggle(label, value=False) for part, label in _PARTS.items()})
+    return Widget(draw, **_toggles(_PARTS))
 
 
 def four_switches() -> Widget:
@@ -125,10 +125,14 @@ def four_switches() -> Widget:
 
     return Widget(
         draw,
-        **{name: Toggle(label, value=False) for name, (label, _) in _SWITCHES.items()},
+        **_toggles({name: label for name, (label, _) in _SWITCHES.items()}),
         maze=Choice("Maze", list(_MAZES), value="Woods1"),
         slip=Steps("Chance of a slip", [0, 0.5, 0.66], value=0.66),
     )
+
+
+def _toggles(labels: dict[str, str]) -> dict[str, Any]:
+    return {name: Toggle(label, value=False) for name, label in labels.items()}
 
 
 def _against_the_table(runs: Comparison, case: str) -> tuple[Picture, Html]:
