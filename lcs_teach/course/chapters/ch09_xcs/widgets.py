@@ -115,13 +115,13 @@ def slip_against_xcs() -> Widget:
         }
         for runs in compare_by_seed(learners, woods, seeds=N_SEEDS, n_problems=N_PROBLEMS):
             scores, q = runs.scores().mean(), runs.learners["XCS"][0].q_values()
-            fig, (ax, world) = figure(1, 2, height=3.6, width_ratios=(4, 3))
+            fig, (ax, world) = figure(1, 2, height=3.9, width_ratios=(4, 3))
             draw_steps(ax, runs, {name: name for name in learners}, block=250)
             ax.axhline(best, **style("Optimum"))
             top = max(8, 1.7 * scores.max())
             ax.set(xlabel="Exploring problems", ylabel="Steps to food in tests", ylim=(0, top))
             ax.set_title(f"Seeds so far: {len(runs.scores())} of {N_SEEDS}")
-            ax.legend(loc="upper right", fontsize=9)
+            fig.legend(*ax.get_legend_handles_labels(), loc="outside lower center", ncols=3)
             mazes.draw_map(world, woods)
             mazes.draw_q(world, woods, q, flagged=astray(q, exact))
             world.set_title("XCS at the end, first seed")
