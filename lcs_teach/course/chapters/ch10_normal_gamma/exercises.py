@@ -39,6 +39,14 @@ def _from_new_mean(mu: float, lam: float, alpha: float, beta: float, reward: flo
     return _variant(share=0.5 * (lam / (lam + 1)) ** 2)(mu, lam, alpha, beta, reward)
 
 
+def _whole_miss(mu: float, lam: float, alpha: float, beta: float, reward: float) -> tuple:
+    return _variant(share=0.5 * (lam + 1) / lam)(mu, lam, alpha, beta, reward)
+
+
+def _long_step(mu: float, lam: float, alpha: float, beta: float, reward: float) -> tuple:
+    return mu + (reward - mu) / lam, *_variant()(mu, lam, alpha, beta, reward)[1:]
+
+
 one_reward = Function(
     "10.2",
     reference=lambda mu, lam, alpha, beta, reward: astuple(
@@ -48,6 +56,8 @@ one_reward = Function(
     success="This is XCS's update of the prediction, with a rate of 1/(λ + 1) in place of η.",
     mistakes={
         _from_new_mean: "You moved μ₀ first, and measured the surprise from the new value.",
+        _whole_miss: "Your surprise lacks the factor λ/(λ + 1). A weak guess is less surprised.",
+        _long_step: "Your step divides by λ. The new reward counts too, which makes λ + 1.",
         _variant(more_lam=1): "You added 1 to λ first. The surprise uses the old λ.",
         _variant(share=1): "Your surprise is twice too big. Its denominator is 2(λ + 1).",
         _variant(share=0): "One reward has no scatter of its own, but it can still surprise you.",
