@@ -20,10 +20,18 @@ shaky_favourite = Number(
         0.2: "That is the chance that the news changes your choice. Multiply it by the gain.",
         1.6: "You measured from the favourite's expected 10. Measure from the machine you would "
         "switch to.",
+        11.2: "That is what you expect to get if you hear the news first. Its worth is how far "
+        "that exceeds what you expect without it.",
         3.2: "You counted the good news. But after good news you pull the machine that you would "
         "have pulled anyway, and gain nothing by having heard it.",
     },
 )
+
+
+def _only_the_switches(draws: np.ndarray, rival: float) -> float:
+    gains = rival - draws if draws.mean() > rival else draws - rival
+    return gains[gains > 0].mean() if np.any(gains > 0) else np.nan
+
 
 from_draws = Function(
     "11.2",
@@ -41,6 +49,9 @@ from_draws = Function(
         ),
         lambda draws, rival: np.maximum(rival - draws, 0).mean(): (
             "That is right for the favourite. For an underdog, the gain comes from good news."
+        ),
+        _only_the_switches: (
+            "You averaged only the draws that make you switch. The others count too, as zeros."
         ),
         lambda draws, rival: np.mean(draws > rival): (
             "That is the chance of being best, which sampling uses. VPI also asks by how much."

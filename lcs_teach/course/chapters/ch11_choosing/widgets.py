@@ -155,6 +155,6 @@ def honest_table() -> Widget:
         draw,
         explorer=Choice("Exploration", list(EXPLORERS), "Random"),
         guess=Slider("First guess at every value, μ₀", 10, 1000, value=10, step=10),
-        slip=Slider("Chance of a slip", 0, 0.9, value=0.5, step=0.05),
+        slip=Slider("Slip probability", 0, 0.9, value=0.5, step=0.05),
         n_problems=LogSlider("Exploring problems, n", 10, 10_000, value=300),
     )
