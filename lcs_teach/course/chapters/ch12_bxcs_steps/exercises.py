@@ -17,6 +17,7 @@ pool_by_hand = Number(
         (600, 4000): "You weighted the variances by the shares. They take the squared shares.",
         (300, 500): "You used the fitnesses as they are. First divide them by their total.",
         (750, 3125): "You gave the rules equal weight. Each counts by its share of the fitness.",
+        (600, 2000**0.5): "That is the standard deviation, σ. Give the variance, its square.",
         (600, 44_000): "That includes the rules' disagreement, which BXCS's formula leaves out.",
     },
     tolerance=0.5,

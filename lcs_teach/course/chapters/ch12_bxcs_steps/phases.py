@@ -141,7 +141,8 @@ def _update(learner: str, move: Move, paid: Payment) -> Html:
         rate = xcs.step_size(WARM_UP, new.experience, XCS.learning_rate)
     else:
         symbols, rate = {"μ₀": "mu", "λ": "lam", "α": "alpha", "β": "beta"}, 1 / (old.lam + 1)
-    words = f"{learner}'s fittest rule moves {number(rate)} of the way to {number(paid.target)}."
+    far = "all" if rate == 1 else f"{number(rate)} of"
+    words = f"{learner}'s fittest rule moves {far} the way to {number(paid.target)}."
     return stack(paragraph(words, learner), _changes(learner, paid, symbols))
 
 

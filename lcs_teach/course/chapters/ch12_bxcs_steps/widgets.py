@@ -43,7 +43,7 @@ def committee() -> Widget:
         draw,
         guess=Slider("Rule B's guess, μ₀", 100, 1000, value=400, step=50),
         share=Slider("A's share of the fitness, F′", 0.05, 0.95, value=0.75, step=0.05),
-        alike=Slider("Look-alikes that split A's share, k", 1, 10, value=1),
+        alike=Slider("Look-alikes that split A's share", 1, 10, value=1),
     )
 
 
