@@ -56,6 +56,15 @@ ramp = Function(
 _LONG_RECORDS = [(800, 1000), (300, 1000), (50_000, 50_000)]
 
 
+def _answers_untried(estimate: Any) -> bool:
+    """The race never asks about 0 of 0. UCS does, and takes no answer to mean a perfect rule."""
+    try:
+        with np.errstate(all="ignore"):
+            return bool(0 <= estimate(0, 0) <= 1)
+    except (ArithmeticError, ValueError, TypeError):
+        return False
+
+
 def _judge_estimator(estimate: Any) -> str:
     try:
         OwnFunction(estimate, "estimate")  # What UCS will ask of it in chapter 07.
@@ -81,6 +90,11 @@ def _judge_estimator(estimate: Any) -> str:
         if estimate(2, 2) > Bayes().estimate(2, 2):
             raise NotYet(f"{report} Yours is too quick to trust a record such as 2 of 2.")
         raise NotYet(f"{report} Yours is wary enough at first. Does it keep a good rule waiting?")
+    if not _answers_untried(estimate):
+        raise NotYet(
+            f"{report} That wins, but the real learner also asks about rules with 0 of 0. "
+            "Make yours give a number from 0 to 1 for those too."
+        )
     kept = answers.keep("estimator", estimate, lambda copy: field.scores(copy).mean() == yours)
     return f"{report} {kept}"
 
@@ -94,6 +108,7 @@ own_estimator = Experiment(
         (lambda correct, matched: correct / (matched + 30), "keep a good rule waiting"),
         (lambda correct, matched: (correct / (matched + 1)) ** 5, "On a long record"),
         (lambda correct, matched: (correct - 1) / matched, "from 0 to 1"),
+        (lambda correct, matched: correct / matched * matched / (matched + 2), "0 of 0"),
         (Bayes(), "must be a plain function"),
     ],
 )
