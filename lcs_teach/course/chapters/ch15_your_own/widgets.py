@@ -103,7 +103,7 @@ def on_the_lake() -> Widget:
             p_wildcard=XCS.p_wildcard if wildcards else 0,
             initial_prediction=first_guess,
         )
-        size = {"seeds": _lake.N_SEEDS, "n_problems": _lake.N_PROBLEMS}
+        size: dict = {"seeds": _lake.N_SEEDS, "n_problems": _lake.N_PROBLEMS}
         for runs in compare_by_seed({name: learner}, lake, **size):
             percent = 100 * runs.curve(name) / _lake.REWARD
             curves = percent.groupby((percent.index - 1) // block).mean()
