@@ -8,6 +8,7 @@ numbers, and `NUMBA_DISABLE_JIT=1` turns the machine code off altogether.
 import ctypes
 import hashlib
 import os
+import re
 import sys
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
@@ -100,7 +101,7 @@ def cache_folder() -> Path:
     for part in ("jit.py", "bayes/*.py", "problems/*.py", "learners/*.py"):
         for path in sorted(package.glob(part)):
             source = path.read_bytes()
-            if b"@compiled" in source or b"@entry_point" in source or b"np.record" in source:
+            if re.search(rb"@compiled|@entry_point|@overload|np\.record", source):
                 digest.update(source)
     base = Path(config.CACHE_DIR or user_cache_path("lcs_teach", appauthor=False))
     return base / digest.hexdigest()[:16]

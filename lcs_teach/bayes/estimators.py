@@ -87,7 +87,8 @@ def _counts(correct: ArrayLike, matched: ArrayLike) -> tuple[Any, Any]:
     right, seen = np.asarray(correct, float), np.asarray(matched, float)
     if not np.all((right >= 0) & (right <= seen) & np.isfinite(seen)):
         raise ValueError(
-            f"Counts need 0 <= correct <= matched, but correct is {correct} and matched {matched}."
+            "Counts need 0 <= correct <= matched, "
+            f"but correct is {correct!s} and matched {matched!s}."
         )
     return right, seen
 
