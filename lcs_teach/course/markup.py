@@ -152,13 +152,14 @@ def show_source(*functions: Any) -> Html:
     source = "\n\n".join(textwrap.dedent(inspect.getsource(_unwrapped(f))) for f in functions)
     coloured = highlight_source(source, PythonLexer(), HtmlFormatter(nowrap=True))
     listing = "".join(map(_hanging, source.splitlines(), coloured.splitlines()))
-    look = "margin:0;padding:8px;font-size:12px;line-height:1.4;white-space:pre-wrap"
+    look = "margin:0;padding:8px;font-size:12px;line-height:1.4"
+    look += ";white-space:pre-wrap;word-break:normal"
     return Html(f'<div class="highlight"><pre style="{look}">{listing}</pre></div>', source)
 
 
 def _hanging(line: str, html: str) -> str:
-    """A line of code which, in a narrow window, carries on beneath itself, further indented."""
-    columns = len(line) - len(line.lstrip()) + 4
+    """A line of code which, in a narrow window, carries on beneath itself, half a level in."""
+    columns = len(line) - len(line.lstrip()) + 2
     hang = f"{0.6 * columns:.1f}em"  # A column is 0.6 em wide. Jupyter may strip the unit ch.
     return f'<span style="display:block;padding-left:{hang};text-indent:-{hang}">{html}\n</span>'
 

@@ -3,10 +3,6 @@
 from collections.abc import Callable
 from html import escape
 
-from pygments import highlight
-from pygments.formatters import HtmlFormatter
-from pygments.lexers import PythonLexer
-
 from lcs_teach.course.markup import Html, show_source, tint
 
 
@@ -14,20 +10,12 @@ def versus(xcs: Callable | tuple[Callable, ...], bxcs: Callable | tuple[Callable
     """XCS's code beside BXCS's. A line too long for its column goes on, indented."""
     html, texts = "", []
     for name, functions in (("XCS", xcs), ("BXCS", bxcs)):
-        source = show_source(*(functions if isinstance(functions, tuple) else (functions,))).text
-        lines = highlight(source, PythonLexer(), HtmlFormatter(nowrap=True)).splitlines()
-        listing = ""
-        for plain, line in zip(source.splitlines(), lines, strict=True):
-            hang = len(plain) - len(plain.lstrip()) + 2
-            hanging = f"display:block;padding-left:{hang}ch;text-indent:-{hang}ch"
-            listing += f'<span style="{hanging}">{line or " "}</span>'
-        look = "margin:0;padding:8px;font-size:12px;white-space:pre-wrap;word-break:normal"
+        source = show_source(*(functions if isinstance(functions, tuple) else (functions,)))
         html += (
             f'<div style="flex:1 1 340px;min-width:0">'
-            f'<div style="padding:2px 8px;{tint(name)}"><b>{name}</b></div>'
-            f'<div class="highlight"><pre style="{look}">{listing}</pre></div></div>'
+            f'<div style="padding:2px 8px;{tint(name)}"><b>{name}</b></div>{source.html}</div>'
         )
-        texts.append(f"{name}\n{source}")
+        texts.append(f"{name}\n{source.text}")
     return Html(f'<div style="display:flex;flex-wrap:wrap;gap:8px">{html}</div>', "\n".join(texts))
 
 
