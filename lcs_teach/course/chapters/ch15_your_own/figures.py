@@ -92,7 +92,7 @@ def lake_scores(runs: Comparison, lake: GymProblem, title: str) -> Picture:
     fig, ax = figure(height=1.3 + 0.5 * len(percent))
     _draw_rows(ax, percent, ["BXCS" if "BXCS" in name else "XCS" for name in percent], digits=0)
     ax.axvline(_lake.yardstick(lake), **style("Optimum", label="Value iteration"))
-    ax.set(title=literal(title), xlabel="Tests that reach the goal (%)", xlim=(-2, 90))
+    ax.set(title=literal(title), xlabel="Tests that reach the goal (%)", xlim=(-2, 102))
     ax.legend(loc="upper center", fontsize=9)
     alt = "A row of dots for each learner, one dot to a seed, with a bar at their mean."
     return picture(fig, alt, {name: values.mean() for name, values in percent.items()})
