@@ -51,12 +51,14 @@ _TABLE_ENTRIES, _MOST_STEPS = 128, 1.8
 def _judge_thrift(learner: Any) -> str:
     if not isinstance(learner, BXCS):
         raise NotYet('The answer should be a BXCS, such as `lcs.preset("bxcs-woods1")`.')
+    if learner.p_wildcard == 0:
+        raise NotYet("Without wildcards, the population is the table. Let the rules generalize.")
     runs = compare({"Yours": learner}, woods1(), seeds=5, n_problems=5000, progress=False)
     steps, rules = (runs.scores(measure)["Yours"].mean() for measure in ("steps", "n_rules"))
     found = f"It takes {steps:.2f} steps with {rules:.0f} rules."
     if steps > _MOST_STEPS:
         raise NotYet(f"{found} That is too many steps: a small population must still be right.")
-    if rules >= _TABLE_ENTRIES:
+    if round(rules) >= _TABLE_ENTRIES:
         raise NotYet(f"{found} That is no smaller than the table's {_TABLE_ENTRIES} entries.")
     return f"{found} The size of a population says as much about the settings as the learner."
 
@@ -67,6 +69,7 @@ thrift = Experiment(
     mistakes=[
         (BXCS(population_size=400), "no smaller than the table"),
         (BXCS(population_size=100), "too many steps"),
+        (BXCS(p_wildcard=0), "is the table"),
         (BXCS, "should be a BXCS"),
     ],
 )
