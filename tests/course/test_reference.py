@@ -12,6 +12,7 @@ from course import chapters
 import lcs_teach
 from book.links import with_site_anchors
 from lcs_teach import resources
+from lcs_teach.course import show_source
 from lcs_teach.learners.population import RULE
 
 PAGE = resources.NOTEBOOKS / "reference.ipynb"
@@ -115,7 +116,7 @@ def test_each_equation_has_a_chapter_and_functions_that_exist(paper):
         names = re.findall(r"<code>(.+?)</code>", text.replace("<wbr>", ""))
         assert names, label
         for name in names:
-            pkgutil.resolve_name(name)
+            show_source(pkgutil.resolve_name(name))  # as the page tells its reader to
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
