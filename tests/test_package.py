@@ -1,0 +1,35 @@
+"""The package's shape: its public names, and which way its imports run."""
+
+import ast
+from pathlib import Path
+
+import lcs_teach
+from tools import public_names
+
+LAYERS = ["bayes", "problems", "learners", "experiments", "course", "commands"]
+
+
+def test_every_released_name_and_argument_is_still_there():
+    for line in public_names.listed():
+        name, *released = line.split()
+        assert [a for a in public_names.arguments(name) if a in released] == released, line
+
+
+def test_every_name_in_use_is_listed():
+    assert not public_names.in_use() - public_names.listed(), "Run python tools/public_names.py"
+
+
+def imports_of(layer):
+    for path in (Path(lcs_teach.__file__).parent / layer).rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                home = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+                yield from ((path.name, home + name.name) for name in node.names)
+
+
+def test_imports_run_one_way_and_only_the_course_draws():
+    for place, layer in enumerate(LAYERS):
+        barred = [f"lcs_teach.{later}" for later in LAYERS[place + 1 :]]
+        if place < LAYERS.index("course"):
+            barred += ["matplotlib", "ipywidgets"]
+        assert not [found for found in imports_of(layer) if found[1].startswith(tuple(barred))]
