@@ -127,7 +127,7 @@ def four_switches() -> Widget:
         draw,
         **_toggles({name: label for name, (label, _) in _SWITCHES.items()}),
         maze=Choice("Maze", list(_MAZES), value="Woods1"),
-        slip=Steps("Chance of a slip", [0, 0.5, 0.66], value=0.66),
+        slip=Steps("Slip probability", [0, 0.5, 0.66], value=0.66),
     )
 
 
