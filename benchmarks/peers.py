@@ -19,7 +19,7 @@ from skeLCS import eLCS
 import lcs_teach as lcs
 from benchmarks.tools import seconds, show
 
-SEEDS = (1, 2, 3, 4, 5)
+SEEDS = (1, 2, 3)
 PROBLEMS, CHECKPOINT = 100_000, 2000
 UCS_STEPS = 50_000
 MULTIPLEXER = lcs.Multiplexer(20)

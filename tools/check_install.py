@@ -153,8 +153,9 @@ def check_course(user: User, first_few: int | None) -> str:
         user.run("lcs-teach", "doctor")
     names = sorted(path.name for path in folder.glob("*.ipynb"))[:first_few]
     for name in names:
+        began = time.monotonic()
         user.run("jupyter-execute", name, cwd=folder)
-        print(f"  ran {name}", flush=True)
+        print(f"  ran {name} in {time.monotonic() - began:.0f} s", flush=True)
     return f"the course starts, and {len(names)} notebooks run"
 
 

@@ -24,7 +24,7 @@ def keep(name: str, function: Callable[..., Any], passes: Callable[[Any], bool])
     if not stands_alone:
         return (
             "It is not kept for later chapters, because it does not work outside this notebook. "
-            "Write it with `def`, using only its arguments, `math`, `np` and `lcs`."
+            "Write it with `def`, using only its arguments, `math` and `np`."
         )
     try:
         number, path = _latest(name)

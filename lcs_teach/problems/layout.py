@@ -7,9 +7,7 @@ import numpy as np
 
 BITS_PER_WORD = 63  # The sign bit stays clear, so that words behave alike in Python and numba.
 
-FIELD = np.dtype(
-    (np.record, [("word", "i8"), ("shift", "i8"), ("mask", "i8"), ("n_values", "i8")])
-)
+FIELD = np.dtype((np.record, [("word", "i8"), ("shift", "i8"), ("mask", "i8"), ("n_values", "i8")]))
 
 
 class Layout(NamedTuple):
