@@ -9,10 +9,10 @@ from benchmarks.tools import show
 
 
 def one_and_two(learner: Any, problem: Any) -> tuple:
-    """The median of three timings on one core and on two, and whether the results are equal."""
+    """The median of seven timings on one core and on two, and whether the results are equal."""
     times: dict[int, list[float]] = {1: [], 2: []}
     curves = []
-    for n_jobs in (1, 2) * 3:
+    for n_jobs in (1, 2) * 7:
         start = time.perf_counter()
         result = lcs.compare({"it": learner}, problem, seeds=20, n_jobs=n_jobs, progress=False)
         times[n_jobs].append(time.perf_counter() - start)

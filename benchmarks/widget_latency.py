@@ -14,8 +14,9 @@ from pathlib import Path
 
 import nbformat
 
-ROOT = Path(__file__).resolve().parents[1]
-sys.path[:0] = [str(ROOT), str(ROOT / "tests")]
+from benchmarks.tools import show
+
+sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
 
 from browser.lab import jupyterlab  # noqa: E402
 
@@ -41,11 +42,11 @@ def plot(alpha):
 """
 
 CELLS = {
-    "widget_ms": OURS,
-    "interact_ms": THEIRS.format(dpi=200),
-    "interact_low_resolution_ms": THEIRS.format(dpi=100),
+    "The prior widget": OURS,
+    "`interact`, the same picture": THEIRS.format(dpi=200),
+    "`interact`, a quarter of the pixels": THEIRS.format(dpi=100),
 }
-WARM_UP = 3
+WARM_UP, PRESSES = 3, 30
 
 WATCH = """cell => {
     const image = () => cell.querySelector('.jp-OutputArea img');
@@ -64,10 +65,8 @@ WATCH = """cell => {
 }"""
 
 
-def measure(presses: int = 30) -> dict[str, float]:
-    """The median milliseconds of each, and how many times faster the widget is."""
-    if not 1 <= presses <= 50:
-        raise ValueError(f"The slider has room for 1 to 50 presses, not {presses}.")
+def measure() -> dict[str, float]:
+    """The median milliseconds of each."""
     notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, CELLS.values())))
     notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
     times: dict[str, list[float]] = {name: [] for name in CELLS}
@@ -76,7 +75,7 @@ def measure(presses: int = 30) -> dict[str, float]:
         lab.open("latency.ipynb")
         lab.run_all()
         cells = lab.page.locator(".jp-CodeCell").all()[: len(CELLS)]
-        for _ in range(WARM_UP + presses):
+        for _ in range(WARM_UP + PRESSES):
             for name, cell in zip(CELLS, cells, strict=True):
                 cell.locator(".jp-OutputArea img").scroll_into_view_if_needed()
                 cell.locator(".noUi-handle").first.focus()
@@ -84,15 +83,13 @@ def measure(presses: int = 30) -> dict[str, float]:
                 cell.evaluate(WATCH)
                 lab.page.keyboard.press("ArrowRight")
                 times[name].append(lab.page.evaluate("window.latency"))
-    medians = {name: statistics.median(values[WARM_UP:]) for name, values in times.items()}
-    return medians | {
-        "times_faster": medians["interact_ms"] / medians["widget_ms"],
-        "times_faster_than_low_resolution": (
-            medians["interact_low_resolution_ms"] / medians["widget_ms"]
-        ),
-    }
+    return {name: statistics.median(values[WARM_UP:]) for name, values in times.items()}
 
 
-if __name__ == "__main__":
-    for measure_name, value in measure().items():
-        print(f"{measure_name}: {value:.1f}")
+def main() -> None:
+    medians = measure()
+    ours = medians["The prior widget"]
+    show(
+        ["Key press to new pixels", "Milliseconds", "Times the widget's"],
+        [(name, ms, ms / ours) for name, ms in medians.items()],
+    )

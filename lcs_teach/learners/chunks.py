@@ -24,8 +24,8 @@ def make_ready(loop: EntryPoint, *arguments: Any) -> None:
 @contextmanager
 def uninterrupted() -> Iterator[None]:
     """Hold back Stop, or Ctrl-C, until the block ends, so that it leaves nothing half done."""
-    usual = signal.getsignal(signal.SIGINT)
-    if threading.current_thread() is not threading.main_thread() or not callable(usual):
+    on_main_thread = threading.current_thread() is threading.main_thread()
+    if not on_main_thread or not callable(usual := signal.getsignal(signal.SIGINT)):
         yield
         return
     held = []
