@@ -18,7 +18,7 @@ from benchmarks.tools import show
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
 
-from browser.lab import jupyterlab  # noqa: E402
+from browser.lab import jupyterlab
 
 OURS = """\
 from lcs_teach.course.chapters.ch01_coin import widgets
