@@ -42,7 +42,7 @@ def each_setting(values: dict) -> list[dict]:
 
 
 def move(widget: Widget, settings: dict, finish: bool) -> tuple[float, float]:
-    """Seconds until the first new picture, and until the last."""
+    """Seconds until the first new picture, and until the widget has finished."""
     before, start = widget.view, time.perf_counter()
     widget.set(**settings)
     while widget.view is before:

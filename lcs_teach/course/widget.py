@@ -1,6 +1,7 @@
 """The frame around every widget: controls, redrawing, errors, and a still for the stored page."""
 
 import base64
+import gc
 import inspect
 import threading
 from collections import OrderedDict
@@ -165,10 +166,15 @@ class Widget:
                     self._status.value = ""
                     self._worker = None
                     return
+            runs = self._slow and tuple(settings.values()) not in self._cache
             try:
                 self._redraw(settings)
             except Exception as error:
                 self._fail(error)
+            if runs:
+                # A run leaves several figures, each a reference cycle with megabytes of pixels.
+                # Python counts objects and not bytes, so it would let dozens pile up.
+                gc.collect()
 
     def _redraw(self, settings: dict[str, Any]) -> None:
         key = tuple(settings.values())

@@ -1,10 +1,23 @@
 """The frame around a widget, and its controls."""
 
+import gc
 import threading
+import weakref
 
 import pytest
 
-from lcs_teach.course import Button, Choice, Hidden, LogSlider, Slider, Steps, Widget, paragraph
+from lcs_teach.course import (
+    Button,
+    Choice,
+    Hidden,
+    LogSlider,
+    Slider,
+    Steps,
+    Widget,
+    figure,
+    paragraph,
+    picture,
+)
 from lcs_teach.course.widget import CACHE_SIZE
 
 
@@ -66,6 +79,25 @@ def test_the_cache_forgets_the_setting_that_was_seen_longest_ago():
     slow.started.clear()
     assert [slow.show(2), slow.show(3)] == ["2 fine", "3 fine"]
     assert slow.started == [3]
+
+
+def test_a_slow_widget_frees_the_figures_of_each_run():
+    figures = weakref.WeakSet()
+
+    def draw(x):
+        for stage in range(2):
+            fig, _ = figure(height=1, width=2)
+            figures.add(fig)
+            yield picture(fig, "Empty axes.", {"x": x, "stage": stage})
+
+    widget = Widget(draw, x=Slider("Setting", 0, 100, value=0))
+    gc.disable()
+    try:
+        widget.set(x=1)
+        assert "stage: 1" in widget.wait()[0].text
+        assert not figures
+    finally:
+        gc.enable()
 
 
 def test_a_slow_widget_waits_for_release_and_is_first_shown_finished():
