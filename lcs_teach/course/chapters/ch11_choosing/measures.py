@@ -80,9 +80,8 @@ def audit(
             copy.learn(woods, problems - len(copy.history))
             beliefs = copy.beliefs()
             due = (beliefs["lam"] - control["lam"]).round().astype(int)
-            counts = rng.multinomial(due, outcomes["probability"])
             for entry in np.ndindex(truth.shape):
-                seen = np.repeat(payoffs[entry], counts[entry])
+                seen = rng.choice(payoffs[entry], due[entry], p=outcomes["probability"][entry])
                 after = NormalGamma(*control[entry].tolist()).update(seen)
                 control[entry] = after.mu, after.lam, after.alpha, after.beta
             errors = beliefs["mu"] - truth
