@@ -46,7 +46,7 @@ CELLS = {
     "`interact`, the same picture": THEIRS.format(dpi=200),
     "`interact`, a quarter of the pixels": THEIRS.format(dpi=100),
 }
-WARM_UP, PRESSES = 3, 30
+WARM_UP, PRESSES = 3, 30  # The slider has room for 50 timed presses.
 
 WATCH = """cell => {
     const image = () => cell.querySelector('.jp-OutputArea img');
